@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(Countersign VERSION 0.1.0 LANGUAGES CXX)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(CTest)
+include(Toolchain)
+include(Dependencies)
+include(Modules)
+include(Embed)
+
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

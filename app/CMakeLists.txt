@@ -1,0 +1,16 @@
+function(countersign_program name folder)
+    file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    target_compile_definitions(${name} PRIVATE COUNTERSIGN_VERSION="${PROJECT_VERSION}")
+    countersign_compile_by_folder(${name})
+endfunction()
+
+countersign_program(countersign-gate gate countersign::server spdlog::spdlog CLI11::CLI11)
+
+countersign_program(countersign-console console countersign::ui)
+
+countersign_program(countersign cli countersign::setup fmt::fmt CLI11::CLI11)

@@ -1,0 +1,11 @@
+countersign_module(sql PUBLIC simdjson::simdjson PRIVATE PgQuery::PgQuery)
+
+countersign_module(catalog USES postgres sql)
+countersign_embed(countersign_catalog sql/catalog)
+
+countersign_module(classify USES catalog model)
+
+countersign_module(impact USES classify)
+countersign_embed(countersign_impact sql/impact)
+
+countersign_module(review USES impact)

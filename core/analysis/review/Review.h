@@ -1,0 +1,33 @@
+#pragma once
+
+#include "classify/Classifier.h"
+#include "model/Request.h"
+
+#include <stop_token>
+
+namespace countersign::review {
+
+/// What the review knows of a statement beyond what the request shows.
+struct StatementFacts {
+    /// As the server describes them; 0 where it could not.
+    std::vector<postgres::Oid> parameterTypes;
+    /// False where a binary value could be shown only as its bytes.
+    bool hasReadableValues = true;
+    classify::Classification classification;
+};
+
+struct Subject {
+    /// Complete but for its evidence.
+    model::Request request;
+    /// One for each of the request's statements.
+    std::vector<StatementFacts> statements;
+    /// With the search path, and without lookups.
+    classify::Context context;
+};
+
+/// Gathers the evidence, sending the target only what the gate would pass as a read. `target` must be inside a
+/// transaction block, and is left as it was found: the review takes on the request's role and settings, read-only,
+/// within a savepoint. What cannot be found out is noted in the evidence; only ConnectionError is thrown.
+model::Evidence review(const Subject& subject, postgres::Backend& target, const std::stop_token& stop = {});
+
+} // namespace countersign::review

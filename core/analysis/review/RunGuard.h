@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/Request.h"
+#include "postgres/Backend.h"
+
+#include <memory>
+
+namespace countersign::review {
+
+/// Why an execution must be rolled back, in words for the client and the ledger.
+struct Breach {
+    std::string message;
+};
+
+/// Holds one request's execution to what was signed. Each call gets the backend that runs the statements, inside
+/// their transaction block, under whatever role, search path and settings the client has; it leaves those as they
+/// were, and the transaction usable. A check that cannot be made is a breach. Only ConnectionError is thrown.
+class RunGuard {
+public:
+    RunGuard(model::Request request, std::optional<std::int64_t> maxRows);
+    RunGuard(const RunGuard&) = delete;
+    RunGuard& operator=(const RunGuard&) = delete;
+    ~RunGuard();
+
+    /// Starts to measure the statement with this index; with none, a resumed portal or the deferred work of a commit.
+    /// Locks and counts the relations that the statement discards.
+    [[nodiscard]] std::optional<Breach> before(postgres::Backend& backend, std::optional<std::size_t> statement);
+
+    [[nodiscard]] std::optional<Breach> after(postgres::Backend& backend);
+
+    /// What has really changed so far.
+    [[nodiscard]] std::vector<model::RowChange> rows() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace countersign::review

@@ -1,0 +1,11 @@
+countersign_module(model USES os PRIVATE nlohmann_json::nlohmann_json)
+
+countersign_module(signing USES model PRIVATE PkgConfig::Sodium)
+
+countersign_module(keychain USES signing PUBLIC Qt6::Core PRIVATE Qt6Keychain::Qt6Keychain)
+
+countersign_module(ledger USES signing PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
+
+countersign_module(control USES signing PRIVATE nlohmann_json::nlohmann_json)
+
+countersign_module(report USES model)

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace countersign::model {
+
+/// A value in PostgreSQL's text form, or NULL.
+using Value = std::optional<std::string>;
+
+enum class RowAction { Insert, Update, Delete };
+
+enum class Basis { Counted, Estimated, Unknown };
+
+struct RowChange {
+    std::string relation;
+    RowAction action = RowAction::Delete;
+    /// Absent exactly when the basis is unknown.
+    std::optional<std::int64_t> count;
+    Basis basis = Basis::Unknown;
+    /// Why the figure is not counted.
+    std::string note;
+    /// The relation's size, by the planner's statistics where it is large.
+    std::optional<std::int64_t> tableRows;
+    Basis tableRowsBasis = Basis::Unknown;
+    /// The relation whose foreign key leads here; empty where a statement reaches this one itself.
+    std::string through;
+
+    bool operator==(const RowChange&) const = default;
+};
+
+struct SampleRow {
+    /// Empty for an inserted row.
+    std::vector<Value> before;
+    /// Empty for a deleted row.
+    std::vector<Value> after;
+
+    bool operator==(const SampleRow&) const = default;
+};
+
+struct Sample {
+    std::size_t statement = 0;
+    std::string relation;
+    RowAction action = RowAction::Delete;
+    std::vector<std::string> columns;
+    std::vector<SampleRow> rows;
+    /// Columns whose new value only the real execution can tell.
+    std::vector<std::string> unknownColumns;
+
+    bool operator==(const Sample&) const = default;
+};
+
+/// A relation whose rows a statement discards wholesale, by DROP or TRUNCATE.
+struct Discard {
+    std::size_t statement = 0;
+    std::string relation;
+    bool dropsRelation = false;
+
+    bool operator==(const Discard&) const = default;
+};
+
+struct Lock {
+    std::string relation;
+    /// As pg_locks spells it.
+    std::string mode;
+
+    bool operator==(const Lock&) const = default;
+};
+
+struct Impact {
+    /// One entry for each relation and action.
+    std::vector<RowChange> rows;
+    /// False where the statements may change rows that `rows` does not list.
+    bool rowsAreComplete = false;
+    std::vector<Sample> samples;
+    std::vector<Discard> discards;
+    /// Unified-diff text.
+    std::string schemaDiff;
+    /// False where the schema diff, the locks and the rewrites were not worked out, so that empty means unknown.
+    bool isRehearsed = false;
+    std::vector<Lock> locks;
+    std::vector<std::string> rewrites;
+    /// What the review could not tell, and why.
+    std::vector<std::string> notes;
+
+    bool operator==(const Impact&) const = default;
+};
+
+enum class Verdict { Holds, Violated, Unknown };
+
+enum class FindingKind { Leak, Lockout, Gap, Advice };
+
+struct Finding {
+    FindingKind kind = FindingKind::Gap;
+    std::string message;
+    std::optional<std::string> relation;
+    std::optional<std::string> persona;
+    std::optional<std::string> operation;
+    std::optional<std::string> witness;
+
+    bool operator==(const Finding&) const = default;
+};
+
+struct Access {
+    Verdict verdict = Verdict::Unknown;
+    /// What the verdict rests on, in a sentence.
+    std::string summary;
+    std::vector<Finding> findings;
+
+    bool operator==(const Access&) const = default;
+};
+
+/// What a review finds.
+struct Evidence {
+    Impact impact;
+    Access access;
+
+    bool operator==(const Evidence&) const = default;
+};
+
+} // namespace countersign::model

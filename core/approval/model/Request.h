@@ -1,0 +1,89 @@
+#pragma once
+
+#include "model/Evidence.h"
+#include "model/StatementClass.h"
+#include "os/Clock.h"
+
+#include <map>
+
+namespace countersign::model {
+
+using RequestId = std::string;
+
+struct Agent {
+    std::string name;
+    /// The client's own word for itself.
+    std::string application;
+
+    bool operator==(const Agent&) const = default;
+};
+
+struct Target {
+    std::string name;
+    std::string environment;
+    std::string host;
+    std::uint16_t port = 0;
+    std::string database;
+    std::string role;
+    std::vector<std::string> searchPath;
+
+    bool operator==(const Target&) const = default;
+};
+
+struct Statement {
+    std::string sql;
+    std::vector<Value> parameters;
+    /// Schema-qualified.
+    std::vector<std::string> objects;
+    StatementClass statementClass = StatementClass::Opaque;
+    /// Why it has that class, the strictest reason first.
+    std::vector<std::string> reasons;
+    /// The statement behind an EXECUTE or FETCH.
+    std::string resolvedSql;
+
+    bool operator==(const Statement&) const = default;
+};
+
+/// A statement that the client's open transaction has already run.
+struct EarlierStatement {
+    std::string sql;
+    std::vector<Value> parameters;
+    StatementClass statementClass = StatementClass::Write;
+    /// The server's command tag, such as `INSERT 0 3`.
+    std::string result;
+
+    bool operator==(const EarlierStatement&) const = default;
+};
+
+struct OpenTransaction {
+    /// Its first writes, in order. Reads are left out.
+    std::vector<EarlierStatement> statements;
+    /// How many more writes followed those.
+    std::size_t omitted = 0;
+
+    bool operator==(const OpenTransaction&) const = default;
+};
+
+struct Request {
+    RequestId id;
+    /// The fingerprint of the gate's key.
+    std::string gate;
+    os::Time created;
+    os::Time expires;
+    Agent agent;
+    Target target;
+    /// The settings that decide what the text means, and those that the client changed.
+    std::map<std::string, std::string> settings;
+    StatementClass statementClass = StatementClass::Opaque;
+    std::vector<Statement> statements;
+    /// Present for a request made inside a transaction.
+    std::optional<OpenTransaction> transaction;
+    /// It cannot run in a transaction, so it is neither capped nor reversible.
+    bool runsAlone = false;
+    /// Encoded as the top-level members `impact` and `access`.
+    Evidence evidence;
+
+    bool operator==(const Request&) const = default;
+};
+
+} // namespace countersign::model

@@ -1,0 +1,11 @@
+countersign_module(config USES model postgres PRIVATE tomlplusplus::tomlplusplus)
+
+countersign_module(wire PRIVATE PkgConfig::Sodium OpenSSL::Crypto)
+
+countersign_module(session USES config wire review signing)
+countersign_embed(countersign_session sql/session)
+
+countersign_module(queue USES config ledger PRIVATE spdlog::spdlog)
+
+countersign_module(server USES session queue control PRIVATE Asio::Asio OpenSSL::SSL PkgConfig::Pq spdlog::spdlog)
+countersign_embed(countersign_server sql/server)

@@ -1,0 +1,4 @@
+countersign_module(operate USES control keychain ledger report PRIVATE nlohmann_json::nlohmann_json)
+
+countersign_module(setup USES operate config wire)
+countersign_embed(countersign_setup demo)

@@ -1,0 +1,43 @@
+# Tests gain nothing from optimisation, and compile in half the time without it.
+set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+add_library(countersign_test_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
+target_link_libraries(countersign_test_precompiled PRIVATE Qt6::Test)
+target_precompile_headers(countersign_test_precompiled PRIVATE
+    <QTest> <algorithm> <chrono> <filesystem> <functional> <map> <memory> <set> <span> <thread> <variant>)
+set(COUNTERSIGN_PRECOMPILED countersign_test_precompiled)
+
+countersign_module(support USES postgres PUBLIC Qt6::Test)
+
+# countersign_tests(FOLDER library...)
+#
+# Makes the program FOLDER-tests, and one CTest entry for each class in a file named *Test.cpp below FOLDER.
+function(countersign_tests folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+    if(NOT sources)
+        return()
+    endif()
+    set(target ${folder}-tests)
+    add_executable(${target} ${sources})
+    target_link_libraries(${target} PRIVATE countersign::support fmt::fmt ${ARGN})
+    set_target_properties(${target} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    countersign_compile_by_folder(${target})
+
+    list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM class)
+        add_test(NAME ${folder}/${class} COMMAND ${target} ${class})
+        set_tests_properties(${folder}/${class} PROPERTIES TIMEOUT 900)
+    endforeach()
+endfunction()
+
+countersign_tests(platform)
+
+countersign_tests(approval countersign::keychain countersign::ledger countersign::control countersign::report)
+
+countersign_tests(analysis countersign::review tomlplusplus::tomlplusplus)
+
+countersign_tests(gate countersign::server)
+
+countersign_tests(tools countersign::setup)
+
+countersign_tests(ui countersign::ui)

@@ -1,0 +1,137 @@
+#pragma once
+
+#include "model/RequestRecord.h"
+
+#include <variant>
+
+namespace countersign::ledger {
+
+struct GateStarted {
+    /// The fingerprint of the gate's key.
+    std::string gate;
+    std::string version;
+
+    bool operator==(const GateStarted&) const = default;
+};
+
+struct GateStopped {
+    bool operator==(const GateStopped&) const = default;
+};
+
+struct EnrolledApprover {
+    std::string name;
+    /// In OpenSSH's one-line form.
+    std::string publicKey;
+
+    bool operator==(const EnrolledApprover&) const = default;
+};
+
+struct ConfiguredTarget {
+    std::string name;
+    model::Mode mode = model::Mode::Strict;
+    unsigned approvals = 1;
+    std::vector<std::string> agents;
+
+    bool operator==(const ConfiguredTarget&) const = default;
+};
+
+/// Who may do what, from here on. It holds no credentials.
+struct ConfigurationLoaded {
+    std::vector<EnrolledApprover> approvers;
+    std::vector<ConfiguredTarget> targets;
+
+    bool operator==(const ConfigurationLoaded&) const = default;
+};
+
+struct RequestOpened {
+    model::RequestId request;
+    model::StatementClass statementClass = model::StatementClass::Opaque;
+    os::Time created;
+    os::Time expires;
+    std::string agent;
+    std::string target;
+    std::string environment;
+    std::string excerpt;
+
+    bool operator==(const RequestOpened&) const = default;
+};
+
+struct RequestReviewed {
+    model::RequestId request;
+    model::Verdict verdict = model::Verdict::Unknown;
+    /// The request's exact bytes.
+    std::string document;
+
+    bool operator==(const RequestReviewed&) const = default;
+};
+
+struct DecisionAccepted {
+    model::RequestId request;
+    model::AcceptedReceipt accepted;
+    /// Where the request stands with it: still pending while it needs further approvers.
+    model::RequestState state = model::RequestState::Pending;
+
+    bool operator==(const DecisionAccepted&) const = default;
+};
+
+struct DecisionRefused {
+    /// Empty where the attempt names no request.
+    model::RequestId request;
+    /// Only the start of a long attempt is stored.
+    model::Receipt attempt;
+    std::string reason;
+
+    bool operator==(const DecisionRefused&) const = default;
+};
+
+struct RunStarted {
+    model::RequestId request;
+
+    bool operator==(const RunStarted&) const = default;
+};
+
+struct RequestClosed {
+    model::RequestId request;
+    model::Outcome outcome;
+
+    bool operator==(const RequestClosed&) const = default;
+};
+
+struct WritePassed {
+    model::Agent agent;
+    std::string target;
+    std::vector<model::Statement> statements;
+
+    bool operator==(const WritePassed&) const = default;
+};
+
+struct StatementRefused {
+    model::Agent agent;
+    std::string target;
+    std::vector<model::Statement> statements;
+
+    bool operator==(const StatementRefused&) const = default;
+};
+
+struct LoginFailed {
+    /// Only the start of a long name is stored.
+    std::string user;
+    std::string address;
+    std::string reason;
+
+    bool operator==(const LoginFailed&) const = default;
+};
+
+using Event =
+    std::variant<GateStarted, GateStopped, ConfigurationLoaded, RequestOpened, RequestReviewed, DecisionAccepted,
+                 DecisionRefused, RunStarted, RequestClosed, WritePassed, StatementRefused, LoginFailed>;
+
+/// An event at its place in the ledger.
+struct Entry {
+    /// Counts from 1, without gaps.
+    std::int64_t sequence = 0;
+    os::Time time;
+    Event event;
+};
+
+} // namespace countersign::ledger

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ledger/Event.h"
+#include "ledger/LedgerError.h"
+
+#include <filesystem>
+#include <memory>
+
+namespace countersign::ledger {
+
+class Database;
+
+/// Reads a ledger, beside its writer or without one. One thread at a time may use it. Every call may wait for the
+/// disk, and throws LedgerError.
+class Reader {
+public:
+    explicit Reader(const std::filesystem::path& file);
+    ~Reader();
+
+    Reader(const Reader&) = delete;
+    Reader& operator=(const Reader&) = delete;
+
+    /// Requests in any state, newest first; with `before`, only those opened earlier than that one.
+    [[nodiscard]] std::vector<model::RequestSummary> history(std::size_t limit,
+                                                             const std::optional<model::RequestId>& before = {}) const;
+    [[nodiscard]] std::optional<model::RequestRecord> record(const model::RequestId& id) const;
+    /// The requests that have no outcome, oldest first.
+    [[nodiscard]] std::vector<model::RequestSummary> unclosed() const;
+    /// Oldest first, starting after that sequence number.
+    [[nodiscard]] std::vector<Entry> entries(std::int64_t after, std::size_t limit) const;
+
+private:
+    std::unique_ptr<Database> m_database;
+};
+
+} // namespace countersign::ledger

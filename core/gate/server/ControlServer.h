@@ -1,0 +1,35 @@
+#pragma once
+
+#include "queue/Queue.h"
+
+namespace asio {
+class io_context;
+}
+
+namespace countersign::server {
+
+/// The control socket cannot be served. The message names the cause.
+class ControlSocketError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Serves consoles and operator commands on a Unix socket. It belongs to the queue's thread, which runs `context`,
+/// and must be destroyed before the queue and the context.
+class ControlServer {
+public:
+    /// Replaces a stale socket, but never one that answers, nor any other file.
+    ControlServer(asio::io_context& context, queue::Queue& queue, const std::filesystem::path& socket,
+                  const std::filesystem::path& ledger);
+    /// Closes the connections and removes the socket.
+    ~ControlServer();
+
+    ControlServer(const ControlServer&) = delete;
+    ControlServer& operator=(const ControlServer&) = delete;
+
+private:
+    class Acceptor;
+    std::shared_ptr<Acceptor> m_acceptor;
+};
+
+} // namespace countersign::server

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <filesystem>
+#include <functional>
+
+namespace countersign::cli {
+
+inline constexpr int exitDone = 0;
+inline constexpr int exitRefused = 1;
+inline constexpr int exitBadUsage = 2;
+
+/// The `countersign` program, to which each group of commands adds its own.
+class Program {
+public:
+    /// Returns the exit status. An exception is printed, and ends the program with `exitRefused`.
+    using Action = std::function<int()>;
+
+    Program();
+
+    /// For `add_subcommand`.
+    CLI::App& root() { return m_root; }
+
+    /// Runs `action` once the whole command line is parsed, if `command` is the innermost one on it.
+    void onCommand(const CLI::App* command, Action action);
+
+    /// The control socket that the user chose, before or after the command's name. For use in an action.
+    std::filesystem::path socket() const;
+
+    int run(int argc, char** argv);
+
+private:
+    int runChosenCommand();
+
+    CLI::App m_root;
+    std::string m_socket;
+    std::map<const CLI::App*, Action> m_actions;
+};
+
+void addOperatorCommands(Program& program);
+
+} // namespace countersign::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "control/Messages.h"
+
+#include <filesystem>
+
+namespace countersign::control {
+
+/// The gate cannot be reached, fell silent, or could not serve a call. The message says what to do.
+class ClientError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+using DecideResult = std::variant<Accepted, signing::Refusal>;
+
+/// A blocking connection to a gate's control socket. Everything throws ClientError.
+class Client {
+public:
+    explicit Client(const std::filesystem::path& socket);
+    Client(Client&& other) noexcept;
+    Client& operator=(Client&& other) noexcept;
+    ~Client();
+
+    GateInfo hello();
+    std::vector<model::RequestSummary> pending();
+    RequestList history(const ListHistory& page = {});
+    std::optional<model::RequestRecord> request(const model::RequestId& id);
+    DecideResult decide(const model::RequestId& id, const model::Receipt& receipt);
+
+    /// Returns the undecided requests. `nextChange` reports all that happens afterwards.
+    std::vector<model::RequestSummary> subscribe();
+
+    /// None if nothing changes in time.
+    std::optional<model::RequestSummary> nextChange(std::chrono::milliseconds timeout);
+
+private:
+    class Connection;
+    std::unique_ptr<Connection> m_connection;
+};
+
+} // namespace countersign::control

@@ -1,0 +1,122 @@
+#pragma once
+
+#include "model/Encoding.h"
+#include "signing/VerifiedReceipt.h"
+
+/// The protocol of the gate's control socket; see docs/control-protocol.md.
+namespace countersign::control {
+
+inline constexpr int protocolVersion = 1;
+inline constexpr std::size_t maxPageSize = 500;
+
+/// Answered by GateInfo.
+struct Hello {
+    bool operator==(const Hello&) const = default;
+};
+
+/// Answered by a RequestList of all undecided requests.
+struct ListPending {
+    bool operator==(const ListPending&) const = default;
+};
+
+/// Answered by a RequestList of requests in any state.
+struct ListHistory {
+    /// The last request of the previous page.
+    std::optional<model::RequestId> before;
+    /// From 1 to `maxPageSize`.
+    std::size_t limit = 100;
+
+    bool operator==(const ListHistory&) const = default;
+};
+
+/// Answered by a model::RequestRecord, or by a Failure with the cause NotFound.
+struct GetRequest {
+    model::RequestId id;
+
+    bool operator==(const GetRequest&) const = default;
+};
+
+/// Answered by Accepted or by a signing::Refusal.
+struct Decide {
+    model::RequestId id;
+    model::Receipt receipt;
+
+    bool operator==(const Decide&) const = default;
+};
+
+/// Answered like ListPending, and from then on by a Changed for every change to any request.
+struct Subscribe {
+    bool operator==(const Subscribe&) const = default;
+};
+
+using CallBody = std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe>;
+
+struct Call {
+    /// Chosen by the client, from 1 up, and repeated in the reply.
+    std::uint64_t serial = 0;
+    CallBody body;
+
+    bool operator==(const Call&) const = default;
+};
+
+struct GateInfo {
+    std::string version;
+    signing::PublicKey key;
+    signing::Approvers approvers;
+    std::string approversFile;
+    std::string ledgerFile;
+
+    bool operator==(const GateInfo&) const = default;
+};
+
+struct RequestList {
+    /// Newest first.
+    std::vector<model::RequestSummary> requests;
+    bool hasMore = false;
+
+    bool operator==(const RequestList&) const = default;
+};
+
+struct Accepted {
+    std::string approver;
+    /// Still `Pending` where more approvers are needed.
+    model::RequestSummary summary;
+
+    bool operator==(const Accepted&) const = default;
+};
+
+struct Changed {
+    model::RequestSummary summary;
+
+    bool operator==(const Changed&) const = default;
+};
+
+struct Failure {
+    enum class Cause { BadCall, NotFound, Internal };
+
+    Cause cause = Cause::Internal;
+    std::string message;
+
+    bool operator==(const Failure&) const = default;
+};
+
+using ReplyBody =
+    std::variant<GateInfo, RequestList, model::RequestRecord, Accepted, signing::Refusal, Changed, Failure>;
+
+struct Reply {
+    /// 0 for Changed, and for the Failure that answers an unreadable call.
+    std::uint64_t serial = 0;
+    ReplyBody body;
+
+    bool operator==(const Reply&) const = default;
+};
+
+/// A whole frame, ready to be written.
+std::string encode(const Call& call);
+std::string encode(const Reply& reply);
+
+/// Take a frame from FrameDecoder. Throw model::FormatError, also for another version of the protocol.
+Call decodeCall(std::string_view frame);
+Reply decodeReply(std::string_view frame);
+
+} // namespace countersign::control

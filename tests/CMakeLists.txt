@@ -7,6 +7,7 @@ target_precompile_headers(countersign_test_precompiled PRIVATE
 set(COUNTERSIGN_PRECOMPILED countersign_test_precompiled)
 
 countersign_module(support USES postgres PUBLIC Qt6::Test)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/tests/source" SYMBOLIC)
 
 # countersign_tests(FOLDER library...)
 #

@@ -66,6 +66,7 @@ public:
     /// Sends the signal, and SIGKILL if the program outlasts the grace. Returns as wait does.
     int stop(int number = SIGTERM, std::chrono::milliseconds grace = std::chrono::seconds(10));
 
+    /// What a program no longer reads is dropped.
     void write(std::string_view bytes);
     void closeInput();
 

@@ -47,6 +47,8 @@ public:
     void start();
 
 private:
+    [[nodiscard]] std::filesystem::path dataFolder() const { return folder() / "data"; }
+    [[nodiscard]] std::filesystem::path logFile() const { return folder() / "server.log"; }
     [[nodiscard]] os::Command command(const std::string& program) const;
     void createCluster() const;
     void awaitAnswer();

@@ -1,0 +1,222 @@
+#pragma once
+
+#include "postgres/Backend.h"
+
+namespace countersign::catalog {
+
+using postgres::Oid;
+
+/// Whether initdb made the object.
+constexpr bool isBuiltIn(Oid oid)
+{
+    constexpr Oid firstNormalOid = 16384;
+    return oid < firstNormalOid;
+}
+
+enum class Command { Select, Insert, Update, Delete, Truncate };
+
+struct RelationUse {
+    Oid relation = 0;
+    Command command = Command::Select;
+
+    auto operator<=>(const RelationUse&) const = default;
+};
+
+/// What a stored expression or query refers to, as the server resolved it.
+struct Code {
+    /// Aggregates, casts and the functions behind most operators included.
+    std::vector<Oid> functions;
+    std::vector<Oid> operators;
+    /// The types that it turns values into: domains, and whatever it reads from text.
+    std::vector<Oid> coercions;
+    /// Every type of the database's own that occurs in it.
+    std::vector<Oid> types;
+    std::vector<RelationUse> relations;
+    bool locksRows = false;
+    bool notifies = false;
+};
+
+struct Object {
+    Oid oid = 0;
+    /// The session's temporary schema is always called `pg_temp`.
+    std::string schema;
+    std::string name;
+
+    /// Quoted where SQL needs it.
+    [[nodiscard]] std::string qualifiedName() const;
+    [[nodiscard]] bool isTemporary() const { return schema == "pg_temp"; }
+};
+
+struct Column {
+    std::string name;
+    int number = 0;
+    Oid type = 0;
+    bool isNotNull = false;
+    bool isIdentity = false;
+    bool isGenerated = false;
+    /// Its default, or what generates it.
+    std::optional<Code> defaultValue;
+};
+
+struct Rule {
+    std::string name;
+    Command event = Command::Select;
+    bool isInstead = false;
+    Code code;
+};
+
+/// Disabled triggers, and those that enforce foreign keys, are left out.
+struct Trigger {
+    std::string name;
+    Oid function = 0;
+    std::vector<Command> events;
+    bool isInstead = false;
+    bool isBefore = false;
+    bool isForEachRow = false;
+    Code condition;
+};
+
+struct Policy {
+    std::string name;
+    /// Absent for ALL.
+    std::optional<Command> command;
+    Code code;
+};
+
+enum class KeyAction : char { NoAction = 'a', Restrict = 'r', Cascade = 'c', SetNull = 'n', SetDefault = 'd' };
+
+struct ForeignKey {
+    std::string name;
+    Oid relation = 0;
+    std::vector<std::string> columns;
+    Oid referencedRelation = 0;
+    std::vector<std::string> referencedColumns;
+    KeyAction onUpdate = KeyAction::NoAction;
+    KeyAction onDelete = KeyAction::NoAction;
+    /// The server's copy, for a partition on either side, of a key that was declared on a partitioned table.
+    bool isInherited = false;
+};
+
+enum class RelationKind : char {
+    Table = 'r',
+    PartitionedTable = 'p',
+    View = 'v',
+    MaterializedView = 'm',
+    ForeignTable = 'f',
+    Sequence = 'S',
+    CompositeType = 'c',
+    Index = 'i',
+    PartitionedIndex = 'I',
+    Toast = 't'
+};
+
+/// Built-in relations have their columns, but no rules or other code.
+struct Relation : Object {
+    RelationKind kind = RelationKind::Table;
+    Oid rowType = 0;
+    bool isPartition = false;
+    bool hasRowSecurity = false;
+    bool forcesRowSecurity = false;
+    /// For a foreign table: the function that handles its wrapper, and whether it is told to run a program.
+    Oid foreignHandler = 0;
+    bool runsProgram = false;
+    std::vector<Column> columns;
+    std::vector<std::string> primaryKey;
+    /// By partitioning or inheritance, one level each way.
+    std::vector<Oid> parents;
+    std::vector<Oid> children;
+    std::vector<Code> checks;
+    /// Expressions, predicates and operator classes of its indexes, partition key and statistics.
+    std::vector<Code> keyExpressions;
+    /// A view's query is its rule for Select.
+    std::vector<Rule> rules;
+    std::vector<Trigger> triggers;
+    std::vector<Policy> policies;
+    std::vector<ForeignKey> foreignKeys;
+    /// The foreign keys that point at it.
+    std::vector<ForeignKey> referencedBy;
+
+    [[nodiscard]] const Column* column(std::string_view columnName) const;
+};
+
+enum class FunctionKind : char { Function = 'f', Procedure = 'p', Aggregate = 'a', Window = 'w' };
+enum class Volatility : char { Immutable = 'i', Stable = 's', Volatile = 'v' };
+
+struct Setting {
+    std::string name;
+    std::string value;
+};
+
+struct Function : Object {
+    FunctionKind kind = FunctionKind::Function;
+    Volatility volatility = Volatility::Volatile;
+    std::string language;
+    /// The body, or the symbol of a function in C.
+    std::string source;
+    /// In place of `source`, for BEGIN ATOMIC and RETURN.
+    std::optional<Code> storedBody;
+    /// Of the input arguments.
+    std::vector<Oid> argumentTypes;
+    /// The return type, and those of the output arguments.
+    std::vector<Oid> resultTypes;
+    std::size_t defaultCount = 0;
+    Code argumentDefaults;
+    bool isVariadic = false;
+    bool isSecurityDefiner = false;
+    bool belongsToExtension = false;
+    std::vector<Setting> settings;
+    /// For an aggregate: its transition, final and other functions.
+    std::vector<Oid> supportFunctions;
+};
+
+struct Operator : Object {
+    /// 0 for a prefix operator.
+    Oid left = 0;
+    Oid right = 0;
+    Oid result = 0;
+    Oid function = 0;
+    /// The commutator and negator, which the planner may use in its place.
+    std::vector<Oid> substitutes;
+};
+
+enum class CastContext : char { Explicit = 'e', Assignment = 'a', Implicit = 'i' };
+
+struct Cast {
+    Oid source = 0;
+    Oid target = 0;
+    /// 0 when it needs none.
+    Oid function = 0;
+    CastContext context = CastContext::Explicit;
+};
+
+enum class TypeKind : char {
+    Base = 'b',
+    Composite = 'c',
+    Domain = 'd',
+    Enum = 'e',
+    Pseudo = 'p',
+    Range = 'r',
+    Multirange = 'm'
+};
+
+struct Type : Object {
+    TypeKind kind = TypeKind::Base;
+    /// What it is made of: a domain's base, an array's element, a range's subtype or a multirange's range.
+    Oid inner = 0;
+    Oid arrayType = 0;
+    /// For a composite: the relation that has its columns.
+    Oid relation = 0;
+    std::vector<Code> checks;
+    std::optional<Code> defaultValue;
+    /// The functions of its operator classes and of a range, where they are not written in C.
+    std::vector<Oid> supportFunctions;
+};
+
+struct EventTrigger {
+    std::string name;
+    Oid function = 0;
+    /// The command tags that fire it; empty for all.
+    std::vector<std::string> tags;
+};
+
+} // namespace countersign::catalog

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace countersign::sql {
+
+/// All that a PL/pgSQL body could run, whichever way its branches go.
+struct PlpgsqlBody {
+    /// Its SQL statements without their INTO, and each of its expressions as a SELECT. A variable's type appears as
+    /// a cast to it, and %TYPE or %ROWTYPE is listed in `borrowedTypes`.
+    std::vector<std::string> statements;
+    /// The parts of each name before a %TYPE (less the column) or a %ROWTYPE.
+    std::vector<std::vector<std::string>> borrowedTypes;
+    bool runsDynamicSql = false;
+    /// It fetches from a cursor, but opens none.
+    bool usesForeignCursor = false;
+};
+
+/// Gives nothing for a body that it cannot follow. libpg_query's own PL/pgSQL parser will not do here: lacking a
+/// catalog, it refuses ordinary bodies, such as any that assigns to a field of a row variable.
+std::optional<PlpgsqlBody> parsePlpgsql(std::string_view body);
+
+} // namespace countersign::sql

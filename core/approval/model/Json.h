@@ -81,6 +81,8 @@ void to_json(Json& json, const Target& target);
 void from_json(const Json& json, Target& target);
 void to_json(Json& json, const Statement& statement);
 void from_json(const Json& json, Statement& statement);
+void to_json(Json& json, const OpenTransaction& transaction);
+void from_json(const Json& json, OpenTransaction& transaction);
 void to_json(Json& json, const Outcome& outcome);
 void from_json(const Json& json, Outcome& outcome);
 void to_json(Json& json, const Receipt& receipt);

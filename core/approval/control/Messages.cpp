@@ -1,0 +1,254 @@
+#include "control/Messages.h"
+
+#include "model/Json.h"
+
+#include <fmt/core.h>
+
+namespace countersign::control {
+namespace {
+
+using model::FormatError;
+using model::Json;
+using model::readMember;
+using model::readOptionalMember;
+
+// Each in the order of its variant or enumeration.
+constexpr auto callTypes =
+    std::to_array<std::string_view>({"hello", "list_pending", "list_history", "get_request", "decide", "subscribe"});
+constexpr auto replyTypes =
+    std::to_array<std::string_view>({"gate", "requests", "record", "accepted", "refused", "changed", "failure"});
+constexpr auto failureCauses = std::to_array<std::string_view>({"bad_call", "not_found", "internal"});
+static_assert(callTypes.size() == std::variant_size_v<CallBody> && replyTypes.size() == std::variant_size_v<ReplyBody>);
+
+std::size_t readChoice(const Json& json, const char* key, std::span<const std::string_view> choices)
+{
+    std::string name;
+    readMember(json, key, name);
+    const auto found = std::ranges::find(choices, name);
+    if (found == choices.end()) {
+        throw FormatError(fmt::format("{}: not one of the known names", key));
+    }
+    return static_cast<std::size_t>(found - choices.begin());
+}
+
+signing::PublicKey readPublicKey(const Json& json)
+{
+    std::string line;
+    readMember(json, "public_key", line);
+    try {
+        return signing::PublicKey::parse(line);
+    } catch (const signing::Error& error) {
+        throw FormatError(fmt::format("public_key: {}", error.what()));
+    }
+}
+
+template <typename Body>
+concept EmptyBody = std::is_empty_v<Body>;
+
+void writeBody(Json&, const EmptyBody auto&) {}
+
+void readBody(const Json&, EmptyBody auto&) {}
+
+void writeBody(Json& json, const ListHistory& call)
+{
+    json["before"] = call.before;
+    json["limit"] = call.limit;
+}
+
+void readBody(const Json& json, ListHistory& call)
+{
+    readOptionalMember(json, "before", call.before);
+    readOptionalMember(json, "limit", call.limit);
+    if (call.limit == 0 || call.limit > maxPageSize) {
+        throw FormatError(fmt::format("limit: not between 1 and {}", maxPageSize));
+    }
+}
+
+void writeBody(Json& json, const GetRequest& call)
+{
+    json["id"] = call.id;
+}
+
+void readBody(const Json& json, GetRequest& call)
+{
+    readMember(json, "id", call.id);
+}
+
+void writeBody(Json& json, const Decide& call)
+{
+    json["id"] = call.id;
+    json["receipt"] = call.receipt;
+}
+
+void readBody(const Json& json, Decide& call)
+{
+    readMember(json, "id", call.id);
+    readMember(json, "receipt", call.receipt);
+}
+
+void writeBody(Json& json, const GateInfo& gate)
+{
+    json["version"] = gate.version;
+    json["public_key"] = gate.key.toOpenSsh();
+    json["fingerprint"] = gate.key.fingerprint();
+    json["approvers"] = Json::array();
+    for (const signing::Approver& approver : gate.approvers) {
+        json["approvers"].push_back({{"name", approver.name},
+                                     {"public_key", approver.key.toOpenSsh()},
+                                     {"valid_after", approver.validAfter},
+                                     {"valid_before", approver.validBefore}});
+    }
+    json["approvers_file"] = gate.approversFile;
+    json["ledger_file"] = gate.ledgerFile;
+}
+
+void readBody(const Json& json, GateInfo& gate)
+{
+    readMember(json, "version", gate.version);
+    gate.key = readPublicKey(json);
+    std::vector<Json> entries;
+    readMember(json, "approvers", entries);
+    for (const Json& entry : entries) {
+        signing::Approver& approver = gate.approvers.emplace_back();
+        readMember(entry, "name", approver.name);
+        approver.key = readPublicKey(entry);
+        readMember(entry, "valid_after", approver.validAfter);
+        readMember(entry, "valid_before", approver.validBefore);
+    }
+    readMember(json, "approvers_file", gate.approversFile);
+    readMember(json, "ledger_file", gate.ledgerFile);
+}
+
+void writeBody(Json& json, const RequestList& list)
+{
+    json["requests"] = list.requests;
+    json["has_more"] = list.hasMore;
+}
+
+void readBody(const Json& json, RequestList& list)
+{
+    readMember(json, "requests", list.requests);
+    readMember(json, "has_more", list.hasMore);
+}
+
+void writeBody(Json& json, const model::RequestRecord& record)
+{
+    json["record"] = record;
+}
+
+void readBody(const Json& json, model::RequestRecord& record)
+{
+    readMember(json, "record", record);
+}
+
+void writeBody(Json& json, const Accepted& accepted)
+{
+    json["approver"] = accepted.approver;
+    json["summary"] = accepted.summary;
+}
+
+void readBody(const Json& json, Accepted& accepted)
+{
+    readMember(json, "approver", accepted.approver);
+    readMember(json, "summary", accepted.summary);
+}
+
+void writeBody(Json& json, const signing::Refusal& refusal)
+{
+    json["cause"] = std::string(signing::nameOf(refusal.cause));
+    json["message"] = refusal.message;
+}
+
+void readBody(const Json& json, signing::Refusal& refusal)
+{
+    std::string name;
+    readMember(json, "cause", name);
+    const auto cause = signing::refusalCauseNamed(name);
+    if (!cause) {
+        throw FormatError("cause: not one of the known names");
+    }
+    refusal.cause = *cause;
+    readMember(json, "message", refusal.message);
+}
+
+void writeBody(Json& json, const Changed& changed)
+{
+    json["summary"] = changed.summary;
+}
+
+void readBody(const Json& json, Changed& changed)
+{
+    readMember(json, "summary", changed.summary);
+}
+
+void writeBody(Json& json, const Failure& failure)
+{
+    json["cause"] = std::string(failureCauses.at(static_cast<std::size_t>(failure.cause)));
+    json["message"] = failure.message;
+}
+
+void readBody(const Json& json, Failure& failure)
+{
+    failure.cause = static_cast<Failure::Cause>(readChoice(json, "cause", failureCauses));
+    readMember(json, "message", failure.message);
+}
+
+template <typename Variant, std::size_t... Indices>
+Variant alternativeAt(std::size_t index, std::index_sequence<Indices...>)
+{
+    return std::array{Variant(std::in_place_index<Indices>)...}.at(index);
+}
+
+template <typename Message>
+std::string encodeMessage(const Message& message, std::span<const std::string_view> types)
+{
+    Json json;
+    json["protocol"] = protocolVersion;
+    json["serial"] = message.serial;
+    json["type"] = std::string(types[message.body.index()]);
+    std::visit([&](const auto& body) { writeBody(json, body); }, message.body);
+    return model::dumpJson(std::move(json)) + '\n';
+}
+
+template <typename Message>
+Message decodeMessage(std::string_view frame, std::span<const std::string_view> types)
+{
+    const Json json = model::parseJson(frame);
+    int version = 0;
+    readMember(json, "protocol", version);
+    if (version != protocolVersion) {
+        throw FormatError(fmt::format("the control protocol's versions differ ({} and {}); upgrade the older program",
+                                      version, protocolVersion));
+    }
+    using Body = decltype(Message::body);
+    Message message;
+    readMember(json, "serial", message.serial);
+    message.body =
+        alternativeAt<Body>(readChoice(json, "type", types), std::make_index_sequence<std::variant_size_v<Body>>());
+    std::visit([&](auto& body) { readBody(json, body); }, message.body);
+    return message;
+}
+
+} // namespace
+
+std::string encode(const Call& call)
+{
+    return encodeMessage(call, callTypes);
+}
+
+std::string encode(const Reply& reply)
+{
+    return encodeMessage(reply, replyTypes);
+}
+
+Call decodeCall(std::string_view frame)
+{
+    return decodeMessage<Call>(frame, callTypes);
+}
+
+Reply decodeReply(std::string_view frame)
+{
+    return decodeMessage<Reply>(frame, replyTypes);
+}
+
+} // namespace countersign::control

@@ -1,0 +1,114 @@
+#include "model/Encoding.h"
+
+#include "model/Json.h"
+#include "model/Text.h"
+
+namespace countersign::model {
+namespace {
+
+constexpr std::int64_t documentFormat = 1;
+
+Json parseDocument(std::string_view document)
+{
+    Json json = parseJson(document);
+    std::int64_t format = 0;
+    readMember(json, "format", format);
+    if (format > documentFormat) {
+        throw NewerFormatError("format " + std::to_string(format) + " needs a newer version of Countersign");
+    }
+    if (format != documentFormat) {
+        throw FormatError("format: no such format");
+    }
+    return json;
+}
+
+std::string dumpDocument(Json json)
+{
+    return dumpJson(std::move(json), 2) + '\n';
+}
+
+Json decisionJson(const Decision& decision)
+{
+    Json json;
+    json["format"] = documentFormat;
+    json["kind"] = decision.kind;
+    json["gate"] = decision.gate;
+    json["request"] = decision.request;
+    json["request_sha256"] = decision.requestSha256;
+    json["confirm"] = decision.confirm;
+    json["max_rows"] = decision.maxRows;
+    json["reason"] = decision.reason;
+    json["time"] = decision.time;
+    return json;
+}
+
+} // namespace
+
+std::string encode(const Request& request)
+{
+    Json json;
+    json["format"] = documentFormat;
+    json["id"] = request.id;
+    json["gate"] = request.gate;
+    json["created"] = request.created;
+    json["expires"] = request.expires;
+    json["agent"] = request.agent;
+    json["target"] = request.target;
+    json["settings"] = request.settings;
+    json["class"] = request.statementClass;
+    json["statements"] = request.statements;
+    json["transaction"] = request.transaction;
+    json["runs_alone"] = request.runsAlone;
+    json["impact"] = request.evidence.impact;
+    json["access"] = request.evidence.access;
+    return dumpDocument(std::move(json));
+}
+
+Request decodeRequest(std::string_view document)
+{
+    const Json json = parseDocument(document);
+    Request request;
+    readMember(json, "id", request.id);
+    readMember(json, "gate", request.gate);
+    readMember(json, "created", request.created);
+    readMember(json, "expires", request.expires);
+    readMember(json, "agent", request.agent);
+    readMember(json, "target", request.target);
+    readOptionalMember(json, "settings", request.settings);
+    readMember(json, "class", request.statementClass);
+    readMember(json, "statements", request.statements);
+    readOptionalMember(json, "transaction", request.transaction);
+    readOptionalMember(json, "runs_alone", request.runsAlone);
+    readMember(json, "impact", request.evidence.impact);
+    readMember(json, "access", request.evidence.access);
+    return request;
+}
+
+std::string encode(const Decision& decision)
+{
+    return dumpDocument(decisionJson(decision));
+}
+
+Decision decodeDecision(std::string_view document)
+{
+    const Json json = parseDocument(document);
+    Decision decision;
+    readMember(json, "kind", decision.kind);
+    readMember(json, "gate", decision.gate);
+    readMember(json, "request", decision.request);
+    readMember(json, "request_sha256", decision.requestSha256);
+    readOptionalMember(json, "confirm", decision.confirm);
+    readOptionalMember(json, "max_rows", decision.maxRows);
+    readOptionalMember(json, "reason", decision.reason);
+    readMember(json, "time", decision.time);
+
+    const Json understood = decisionJson(decision);
+    for (const auto& member : json.items()) {
+        if (!understood.contains(member.key())) {
+            throw FormatError(abbreviate(member.key(), 40) + ": unknown member");
+        }
+    }
+    return decision;
+}
+
+} // namespace countersign::model

@@ -79,6 +79,8 @@ struct DecisionRefused {
     model::RequestId request;
     /// Only the start of a long attempt is stored.
     model::Receipt attempt;
+    /// As signing::nameOf gives it.
+    std::string cause;
     std::string reason;
 
     bool operator==(const DecisionRefused&) const = default;

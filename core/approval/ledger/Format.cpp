@@ -1,0 +1,84 @@
+#include "ledger/Format.h"
+
+#include "embedded/ledger.h"
+#include "signing/Digest.h"
+
+#include <fmt/format.h>
+
+namespace countersign::ledger {
+
+namespace {
+
+/// "CSGN"
+constexpr std::int64_t applicationId = 0x4353474E;
+constexpr std::int64_t formatVersion = 1;
+
+std::int64_t readNumber(const Database& database, std::string_view sql)
+{
+    Query query(database, sql);
+    return query.next() ? query.integer(0) : 0;
+}
+
+} // namespace
+
+bool isBlank(const Database& database)
+{
+    return readNumber(database, "SELECT count(*) FROM sqlite_schema") == 0 &&
+           readNumber(database, "PRAGMA user_version") == 0;
+}
+
+void createSchema(const Database& database)
+{
+    const Transaction transaction(database, Database::Access::Write);
+    database.execute(embedded::ledger::schema);
+    database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId, formatVersion));
+    transaction.commit();
+}
+
+void checkFormat(const Database& database)
+{
+    const auto version = readNumber(database, "PRAGMA user_version");
+    if (readNumber(database, "PRAGMA application_id") != applicationId || version < 1) {
+        database.fail("this file is not a Countersign ledger");
+    }
+    if (version > formatVersion) {
+        database.fail(fmt::format("it is in format {}, from a newer Countersign, and this one reads format {}", version,
+                                  formatVersion));
+    }
+}
+
+std::optional<Head> readHead(const Database& database)
+{
+    Query query(database, "SELECT sequence, hash FROM head");
+    if (!query.next()) {
+        return std::nullopt;
+    }
+    Head head{query.integer(0), query.bytes(1)};
+    return query.next() ? std::nullopt : std::optional(std::move(head));
+}
+
+Row readRow(const Query& query)
+{
+    return {.sequence = query.integer(0),
+            .time = query.bytes(1),
+            .kind = query.bytes(2),
+            .version = query.integer(3),
+            .request = query.bytes(4),
+            .hash = query.bytes(5),
+            .body = query.bytes(6),
+            .document = query.bytes(7)};
+}
+
+std::string hashOf(const Row& row, std::string_view previous)
+{
+    // Each field carries its length, so that no byte can move from one field to the next unnoticed.
+    std::string framed;
+    for (const std::string_view field :
+         std::initializer_list<std::string_view>{previous, std::to_string(row.sequence), row.time, row.kind,
+                                                 std::to_string(row.version), row.request, row.body, row.document}) {
+        framed.append(std::to_string(field.size())).append(":").append(field).append(",");
+    }
+    return signing::sha256Hex(framed);
+}
+
+} // namespace countersign::ledger

@@ -1,0 +1,168 @@
+#include "ledger/Ledger.h"
+
+#include "ledger/Format.h"
+#include "os/FileDescriptor.h"
+#include "os/Files.h"
+#include "os/WorkerPool.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <future>
+
+namespace countersign::ledger {
+
+namespace {
+
+/// The lock has a file of its own, because closing any descriptor of the database would drop SQLite's locks on it.
+os::FileDescriptor lockLedger(const std::filesystem::path& file)
+{
+    const auto lockFile = file.native() + ".lock";
+    os::FileDescriptor lock(::open(lockFile.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    if (!lock) {
+        os::throwSystemError("cannot open " + lockFile);
+    }
+    if (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
+        if (errno == EWOULDBLOCK) {
+            throw LedgerError(fmt::format("ledger {}: another gate is using it", file.string()));
+        }
+        os::throwSystemError("cannot lock " + lockFile);
+    }
+    return lock;
+}
+
+Database openForWriting(const std::filesystem::path& file)
+{
+    if (!std::filesystem::exists(file)) {
+        os::createFile(file, "");
+    }
+    // A connection that may write would checkpoint even a file that is then refused.
+    if (const Database look(file, Database::Access::Read); !isBlank(look)) {
+        checkFormat(look);
+    }
+    std::filesystem::permissions(file, os::privateFile);
+
+    Database database(file, Database::Access::Write);
+    database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864");
+    if (isBlank(database)) {
+        createSchema(database);
+    }
+    return database;
+}
+
+} // namespace
+
+class Ledger::Writer {
+public:
+    Writer(const std::filesystem::path& file, os::Clock clock)
+        : m_file(file)
+        , m_clock(std::move(clock))
+        , m_lock(lockLedger(file))
+        , m_database(openForWriting(file))
+    {
+    }
+
+    Writer(const Writer&) = delete;
+    Writer& operator=(const Writer&) = delete;
+
+    ~Writer()
+    {
+        std::promise<void> drained;
+        m_thread.post([&drained] { drained.set_value(); });
+        drained.get_future().wait();
+    }
+
+    [[nodiscard]] const std::filesystem::path& path() const { return m_file; }
+
+    void append(Event event, Callback callback)
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_waiting.push_back({m_clock(), std::move(event), std::move(callback)});
+        if (m_waiting.size() == 1) {
+            m_thread.post([this] { commitWaiting(); });
+        }
+    }
+
+private:
+    struct Append {
+        os::Time time;
+        Event event;
+        Callback callback;
+    };
+
+    void commitWaiting()
+    {
+        std::unique_lock lock(m_mutex);
+        auto batch = std::exchange(m_waiting, {});
+        lock.unlock();
+
+        Failure failure;
+        try {
+            commit(batch);
+        } catch (const std::exception& error) {
+            failure = error.what();
+        }
+        for (const auto& append : batch) {
+            if (append.callback) {
+                append.callback(failure);
+            }
+        }
+    }
+
+    void commit(std::vector<Append>& batch) const
+    {
+        if (m_database.hasMoved()) {
+            m_database.fail("the file was moved or deleted while the gate had it open");
+        }
+        const Transaction transaction(m_database, Database::Access::Write);
+        // Going on from the head, not from the last row, keeps the loss of the last rows evident.
+        auto head = readHead(m_database);
+        if (!head) {
+            m_database.fail("its head is damaged");
+        }
+        Query insert(m_database, "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+        for (auto& append : batch) {
+            auto row = toRow(append.time, std::move(append.event));
+            row.sequence = ++head->sequence;
+            head->hash = hashOf(row, head->hash);
+            insert
+                .with(row.sequence, row.time, row.kind, row.version, row.request, head->hash, row.body,
+                      Blob{row.document})
+                .next();
+        }
+        Query(m_database, "UPDATE head SET sequence = ?, hash = ?").with(head->sequence, head->hash).next();
+        transaction.commit();
+    }
+
+    std::filesystem::path m_file;
+    os::Clock m_clock;
+    os::FileDescriptor m_lock;
+    Database m_database;
+    std::mutex m_mutex;
+    std::vector<Append> m_waiting;
+    os::WorkerPool m_thread{1};
+};
+
+Ledger::Ledger(const std::filesystem::path& file, os::Clock clock)
+{
+    try {
+        m_writer = std::make_unique<Writer>(std::filesystem::absolute(file), std::move(clock));
+    } catch (const std::system_error& error) {
+        throw LedgerError(fmt::format("ledger {}: {}", file.string(), error.what()));
+    }
+}
+
+Ledger::~Ledger() = default;
+
+void Ledger::append(Event event, Callback callback)
+{
+    m_writer->append(std::move(event), std::move(callback));
+}
+
+const std::filesystem::path& Ledger::path() const
+{
+    return m_writer->path();
+}
+
+} // namespace countersign::ledger

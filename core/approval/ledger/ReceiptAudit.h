@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ledger/Event.h"
+
+#include <map>
+
+namespace countersign::ledger {
+
+/// Follows a ledger's events in order, and checks what a rewritten chain could not fake: that each receipt was signed
+/// for its request's exact bytes by an approver enrolled at the time, and that nothing ran without one.
+class ReceiptAudit {
+public:
+    /// What is wrong with the event, to follow the words "entry N"; absent if it is sound.
+    std::optional<std::string> check(const Event& event);
+
+    [[nodiscard]] std::int64_t receipts() const { return m_receipts; }
+
+private:
+    struct Reviewed {
+        std::string sha256;
+        bool isApproved = false;
+    };
+
+    std::optional<std::string> checkReceipt(const DecisionAccepted& event);
+
+    std::vector<EnrolledApprover> m_approvers;
+    /// Only the requests that have neither run nor ended.
+    std::map<model::RequestId, Reviewed> m_reviewed;
+    std::int64_t m_receipts = 0;
+};
+
+} // namespace countersign::ledger

@@ -1,0 +1,230 @@
+#include "config/Config.h"
+
+#include "config/Endpoint.h"
+#include "config/Section.h"
+#include "model/Names.h"
+#include "os/Files.h"
+#include "postgres/Backend.h"
+#include "postgres/Url.h"
+#include "wire/Verifier.h"
+
+#include <fmt/format.h>
+#include <sys/un.h>
+
+#include <algorithm>
+
+namespace countersign::config {
+
+namespace {
+
+constexpr std::size_t longestSocketPath = sizeof(sockaddr_un::sun_path) - 1;
+/// PostgreSQL's own limit on the name of a database or a user.
+constexpr std::size_t longestName = 63;
+constexpr std::size_t mostApprovals = 100;
+
+bool isPlainName(std::string_view name)
+{
+    return !name.empty() && name.size() <= longestName && std::ranges::all_of(name, [](unsigned char c) {
+        return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.' || c >= 0x80;
+    });
+}
+
+std::map<std::string, Section> namedSections(const Section& top, std::string_view key)
+{
+    auto sections = top.sections(key);
+    for (const auto& [name, section] : sections) {
+        if (!isPlainName(name)) {
+            top.section(key)->fail(
+                name,
+                fmt::format("needs a name of 1 to {} letters, digits, dots, hyphens or underscores", longestName));
+        }
+    }
+    return sections;
+}
+
+bool isConnectionUrl(const std::string& url)
+{
+    try {
+        return !postgres::parseUrl(url).empty() && url.find('\n') == std::string::npos;
+    } catch (const postgres::ConnectionError&) {
+        return false;
+    }
+}
+
+std::string readUrlFile(const Section& target, const std::filesystem::path& file)
+{
+    constexpr std::string_view space = " \t\r\n";
+    std::string text;
+    try {
+        text = os::readTextFile(file);
+    } catch (const std::system_error& error) {
+        target.fail("url_file", fmt::format("names a file that cannot be read: {}", error.code().message()));
+    }
+    text.erase(0, text.find_first_not_of(space));
+    text.erase(text.find_last_not_of(space) + 1);
+    return text;
+}
+
+std::string readUrl(const Section& target)
+{
+    const auto written = target.text("url");
+    const auto file = target.path("url_file");
+    if (written && file) {
+        target.fail("url_file", "and `url` are both given; keep one");
+    }
+    if (!written && !file) {
+        target.fail("url", "or `url_file` is required");
+    }
+    auto url = written ? *written : readUrlFile(target, *file);
+    if (!isConnectionUrl(url)) {
+        target.fail(written ? "url" : "url_file",
+                    "does not hold a PostgreSQL URL such as postgresql://USER:PASSWORD@HOST/DATABASE, with special "
+                    "characters percent-encoded and only libpq's parameters");
+    }
+    return url;
+}
+
+model::Mode readMode(const Section& target)
+{
+    const auto name = target.text("mode");
+    const auto mode = name ? model::fromName<model::Mode>(*name) : model::Mode::Strict;
+    if (!mode) {
+        target.fail("mode", R"(must be "read-only", "strict" or "write")");
+    }
+    return *mode;
+}
+
+Target readTarget(const std::string& name, const Section& section)
+{
+    section.allowOnly({"url", "url_file", "environment", "mode", "access_rules", "approvals", "trusted_functions"});
+    Target target;
+    target.name = name;
+    target.url = readUrl(section);
+    target.environment = section.text("environment").value_or("unspecified");
+    target.mode = readMode(section);
+    target.accessRules = section.path("access_rules");
+    target.approvals = static_cast<unsigned>(section.count("approvals", mostApprovals).value_or(target.approvals));
+    target.trustedFunctions = section.texts("trusted_functions").value_or(target.trustedFunctions);
+    return target;
+}
+
+Agent readAgent(const std::string& name, const Section& section, const std::map<std::string, Target>& known)
+{
+    section.allowOnly({"verifier", "targets"});
+    const auto verifier = section.text("verifier");
+    if (!verifier || !wire::Verifier::parse(*verifier)) {
+        section.fail("verifier", "must be a SCRAM-SHA-256 verifier in PostgreSQL's format, as `countersign agent` "
+                                 "writes it, and not the password itself");
+    }
+    const auto targets = section.texts("targets");
+    if (!targets) {
+        section.fail("targets", "is required: it lists the targets that this agent may reach");
+    }
+    for (const auto& target : *targets) {
+        if (!known.contains(target)) {
+            section.fail("targets", isPlainName(target)
+                                        ? fmt::format("names `{0}`, but there is no [targets.{0}]", target)
+                                        : "must hold only the names of targets");
+        }
+    }
+    return {name, *verifier, *targets};
+}
+
+Limits readLimits(const Section& section)
+{
+    // A message's length is a signed 32-bit number, of which PostgreSQL accepts half.
+    constexpr std::size_t largestMessage = 1UL << 30U;
+    constexpr std::size_t largestPipeline = 1UL << 40U;
+    constexpr std::size_t most = 1'000'000'000;
+
+    section.allowOnly({"message_bytes", "pipeline_bytes", "pipeline_messages", "connections", "login_time",
+                       "login_attempts", "pending_requests"});
+    Limits limits;
+    limits.messageBytes = section.count("message_bytes", largestMessage).value_or(limits.messageBytes);
+    limits.pipelineBytes = section.count("pipeline_bytes", largestPipeline).value_or(limits.pipelineBytes);
+    limits.pipelineMessages = section.count("pipeline_messages", most).value_or(limits.pipelineMessages);
+    limits.connections = section.count("connections", most).value_or(limits.connections);
+    limits.loginTime = section.duration("login_time").value_or(limits.loginTime);
+    limits.loginAttempts = section.count("login_attempts", most).value_or(limits.loginAttempts);
+    limits.pendingRequests = section.count("pending_requests", most).value_or(limits.pendingRequests);
+    return limits;
+}
+
+std::filesystem::path readControlSocket(const Section& top)
+{
+    auto socket = top.path("control_socket").value_or("/run/countersign/control.sock");
+    if (socket.native().size() > longestSocketPath) {
+        top.fail("control_socket", fmt::format("comes to {} bytes as a full path, and a socket's path can have {}",
+                                               socket.native().size(), longestSocketPath));
+    }
+    return socket;
+}
+
+std::optional<Tls> readTls(const Section& top)
+{
+    const auto certificate = top.path("tls_cert");
+    const auto key = top.path("tls_key");
+    if (certificate && key) {
+        return Tls{*certificate, *key};
+    }
+    if (certificate || key) {
+        top.fail(key ? "tls_key" : "tls_cert", fmt::format("needs `{}` as well", key ? "tls_cert" : "tls_key"));
+    }
+    return std::nullopt;
+}
+
+Endpoint readListen(const Section& top, bool hasTls)
+{
+    const auto text = top.text("listen");
+    const auto endpoint = text ? parseEndpoint(*text) : Endpoint();
+    if (!endpoint) {
+        top.fail("listen", R"(must be a numeric address and a port, such as "127.0.0.1:6544" or "[::1]:6544")");
+    }
+    if (!hasTls && !isLoopback(*endpoint)) {
+        top.fail("listen", "is not a loopback address, so it needs `tls_cert` and `tls_key`");
+    }
+    return *endpoint;
+}
+
+Config readConfig(const Section& top, const std::filesystem::path& folder)
+{
+    top.allowOnly({"state_dir", "control_socket", "listen", "tls_cert", "tls_key", "approvers", "hold_timeout",
+                   "request_lifetime", "receipt_lifetime", "blocking_timeout", "limits", "targets", "agents"});
+    Config config;
+    config.stateDir = top.path("state_dir").value_or("/var/lib/countersign");
+    config.controlSocket = readControlSocket(top);
+    config.tls = readTls(top);
+    config.listen = readListen(top, config.tls.has_value());
+    config.approvers = top.path("approvers").value_or(folder / "allowed_signers");
+    config.holdTimeout = top.duration("hold_timeout").value_or(config.holdTimeout);
+    config.requestLifetime = top.duration("request_lifetime").value_or(config.requestLifetime);
+    config.receiptLifetime = top.duration("receipt_lifetime").value_or(config.receiptLifetime);
+    config.blockingTimeout = top.duration("blocking_timeout").value_or(config.blockingTimeout);
+    if (const auto limits = top.section("limits")) {
+        config.limits = readLimits(*limits);
+    }
+    for (const auto& [name, section] : namedSections(top, "targets")) {
+        config.targets.emplace(name, readTarget(name, section));
+    }
+    for (const auto& [name, section] : namedSections(top, "agents")) {
+        config.agents.emplace(name, readAgent(name, section, config.targets));
+    }
+    return config;
+}
+
+} // namespace
+
+Config load(const std::filesystem::path& file)
+{
+    const auto path = std::filesystem::absolute(file).lexically_normal();
+    std::string text;
+    try {
+        text = os::readTextFile(path);
+    } catch (const std::system_error& error) {
+        throw ConfigError(fmt::format("{} cannot be read: {}", path.string(), error.code().message()));
+    }
+    const auto table = parseToml(text, path);
+    return readConfig(Section(table, path), path.parent_path());
+}
+
+} // namespace countersign::config

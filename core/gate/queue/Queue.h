@@ -1,70 +1,57 @@
 #pragma once
 
 #include "config/Config.h"
-#include "ledger/Ledger.h"
-#include "os/Executor.h"
-#include "signing/Approvers.h"
-#include "signing/VerifiedReceipt.h"
+#include "queue/Recorder.h"
+#include "queue/Waiter.h"
+
+#include <deque>
 
 namespace countersign::queue {
 
-struct Refusal {
-    enum class Kind { Rejected, Expired, Withdrawn, TooMany, Unrecorded };
-
-    Kind kind = Kind::Rejected;
-    /// For a rejection, the approver's reason.
-    std::string detail;
-};
-
-/// The client that waits for a request. At most one of the two is called, once: never from inside Queue::open(), and
-/// never after Queue::leave() or Queue::withdraw() has returned.
-struct Waiter {
-    /// The receipt and the start of the run are on disk. The client owes a call of Queue::finish().
-    std::function<void(signing::VerifiedReceipt)> approved;
-    std::function<void(Refusal)> refused;
-};
+struct Ticket;
 
 struct Admission {
     model::RequestId id;
-    /// False where the draft joined an earlier request, which has its review or is getting it.
+    /// False where the draft joined an earlier request that already has its review.
     bool needsReview = true;
 };
 
-struct DecisionResult {
-    /// Why the decision has no effect; absent if it was accepted.
-    std::optional<std::string> refusal;
-    /// The request as an accepted decision left it.
+struct Acceptance {
+    std::string approver;
+    /// The request as the decision left it: still pending where more approvers are needed.
     model::RequestSummary summary;
 };
 
+using DecisionResult = std::variant<Acceptance, signing::Refusal>;
+
 /// The life of every request that has not ended. It belongs to one thread, the one that the executor stands for.
+/// Whatever the ledger cannot record ends its request, so that nothing runs unrecorded.
 class Queue {
 public:
+    /// It must not change the queue.
     using Listener = std::function<void(const model::RequestSummary&)>;
 
-    /// Closes the requests that an earlier gate left open. `gate` is the fingerprint of the gate's key. It admits
-    /// nothing until configure() has been called.
+    /// Closes the requests that an earlier gate left open, or throws ledger::LedgerError. `gate` is the fingerprint of
+    /// the gate's key. It admits nothing until configure() has been called.
     Queue(ledger::Ledger& ledger, std::string gate, os::Executor executor, os::Clock clock = os::now);
-    ~Queue();
 
-    Queue(const Queue&) = delete;
-    Queue& operator=(const Queue&) = delete;
-
-    /// Applies and records a configuration, at the start and at each reload.
+    /// Applies and records a configuration, at the start and at each reload. Requests that it no longer allows end.
     void configure(const config::Config& config, signing::Approvers approvers);
 
     /// Fills in the draft's id, gate and times. An identical resend joins a request that no one is waiting for.
     std::variant<Admission, Refusal> open(model::Request draft, Waiter waiter);
-    /// Fixes the request's bytes; it is pending once they are on disk. Owed even if the client has left.
+    /// Fixes the request's bytes; it is pending once they are on disk. Only the first review of a request counts.
     void completeReview(const model::RequestId& id, model::Evidence evidence);
-    /// Its client went away or timed out. The request stays, unless it was made in a transaction.
+    /// Its client went away or timed out, and must not name it again, since another may join it. The request stays,
+    /// unless it was made in a transaction.
     void leave(const model::RequestId& id);
+    /// Too late once the waiter has its receipt.
     void withdraw(const model::RequestId& id, std::string reason);
     /// Ends a run. `recorded` is called later, whether or not the ledger could take the outcome.
     void finish(const model::RequestId& id, model::Outcome outcome, std::function<void()> recorded = {});
 
     /// Every attempt is recorded before `done` is called.
-    void decide(model::Receipt receipt, std::function<void(DecisionResult)> done);
+    void decide(const model::RequestId& id, const model::Receipt& receipt, std::function<void(DecisionResult)> done);
 
     /// Expires requests and receipts. To be called a few times a second.
     void tick();
@@ -73,15 +60,47 @@ public:
     [[nodiscard]] std::vector<model::RequestSummary> summaries() const;
     /// Absent once the request has ended, and the ledger has the whole of it.
     [[nodiscard]] std::optional<model::RequestRecord> record(const model::RequestId& id) const;
-    [[nodiscard]] const signing::Approvers& approvers() const;
-    [[nodiscard]] const std::string& gate() const;
+    [[nodiscard]] const signing::Approvers& approvers() const { return m_approvers; }
+    [[nodiscard]] const std::filesystem::path& approversFile() const { return m_config.approvers; }
 
     /// The listener hears of each change to a request's summary, for as long as the result is kept.
     [[nodiscard]] std::shared_ptr<void> listen(Listener listener);
 
 private:
-    class Desk;
-    std::shared_ptr<Desk> m_desk;
+    using TicketPtr = std::shared_ptr<Ticket>;
+
+    [[nodiscard]] TicketPtr find(const model::RequestId& id) const;
+    [[nodiscard]] std::optional<std::string> whyNotAllowed(const model::Request& request) const;
+    Admission create(model::Request draft, Waiter waiter);
+    Admission join(const TicketPtr& ticket, Waiter waiter);
+    void startIfAwaited(const TicketPtr& ticket);
+    void handOver(const TicketPtr& ticket);
+    void expireIfDue(const TicketPtr& ticket);
+
+    [[nodiscard]] signing::Verification judge(const model::RequestId& id, const model::Receipt& receipt) const;
+    void accept(const TicketPtr& ticket, const signing::VerifiedReceipt& receipt,
+                std::function<void(DecisionResult)> done);
+
+    /// Records the event, then shows it. If that fails the request ends, before `next` hears of it.
+    void commit(const TicketPtr& ticket, ledger::Event event, ledger::Ledger::Callback next = {});
+    /// Does nothing to a request that is closing already. `refusal` is what a waiter is told.
+    void close(const TicketPtr& ticket, model::Outcome outcome, Refusal::Kind refusal, os::Job closed = {});
+    void recordOutcome(const TicketPtr& ticket, const model::Outcome& outcome, os::Job attempted);
+    void recordConfiguration();
+    void announce(Ticket& ticket);
+
+    std::string m_gate;
+    os::Clock m_clock;
+    config::Config m_config;
+    signing::Approvers m_approvers;
+    /// Oldest first.
+    std::vector<TicketPtr> m_tickets;
+    /// The last few that ended, without their documents, so that a late decision can be told what happened.
+    std::deque<model::RequestRecord> m_ended;
+    /// Appends that failed, and are worth another try.
+    std::vector<os::Job> m_retries;
+    std::vector<std::weak_ptr<Listener>> m_listeners;
+    Recorder m_recorder;
 };
 
 } // namespace countersign::queue

@@ -18,9 +18,16 @@ public:
 /// and must be destroyed before the queue and the context.
 class ControlServer {
 public:
+    struct Options {
+        std::filesystem::path socket;
+        std::filesystem::path ledger;
+        /// The gate's own, and its version: both are told to clients.
+        signing::PublicKey key;
+        std::string version;
+    };
+
     /// Replaces a stale socket, but never one that answers, nor any other file.
-    ControlServer(asio::io_context& context, queue::Queue& queue, const std::filesystem::path& socket,
-                  const std::filesystem::path& ledger);
+    ControlServer(asio::io_context& context, queue::Queue& queue, const Options& options);
     /// Closes the connections and removes the socket.
     ~ControlServer();
 

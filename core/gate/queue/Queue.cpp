@@ -1,0 +1,243 @@
+#include "queue/Queue.h"
+
+#include "ledger/Replay.h"
+#include "model/Encoding.h"
+#include "queue/Recovery.h"
+#include "queue/Ticket.h"
+#include "signing/Digest.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace countersign::queue {
+
+using Phase = Ticket::Phase;
+using State = model::RequestState;
+
+Queue::Queue(ledger::Ledger& ledger, std::string gate, os::Executor executor, os::Clock clock)
+    : m_gate(std::move(gate))
+    , m_clock(std::move(clock))
+    , m_recorder(ledger, std::move(executor))
+{
+    closeLeftovers(ledger);
+}
+
+void Queue::configure(const config::Config& config, signing::Approvers approvers)
+{
+    m_config = config;
+    m_approvers = std::move(approvers);
+    recordConfiguration();
+    for (const auto& ticket : m_tickets) {
+        if (ticket->phase >= Phase::Running) {
+            continue;
+        }
+        if (const auto why = whyNotAllowed(ticket->request)) {
+            close(ticket, {State::Withdrawn, *why}, Refusal::Kind::Withdrawn);
+            continue;
+        }
+        const auto& target = m_config.targets.at(ticket->request.target.name);
+        ticket->approvalsNeeded = std::max(ticket->approvalsNeeded, target.approvals);
+        expireIfDue(ticket);
+    }
+}
+
+std::variant<Admission, Refusal> Queue::open(model::Request draft, Waiter waiter)
+{
+    if (const auto why = whyNotAllowed(draft)) {
+        return Refusal{Refusal::Kind::Withdrawn, *why};
+    }
+    std::size_t held = 0;
+    TicketPtr earlier;
+    for (const auto& ticket : m_tickets) {
+        expireIfDue(ticket);
+        if (!ticket->hasStarted() && ticket->request.agent.name == draft.agent.name) {
+            ++held;
+        }
+        if (ticket->isJoinableBy(draft) && (!earlier || ticket->phase > earlier->phase)) {
+            earlier = ticket;
+        }
+    }
+    if (earlier) {
+        return join(earlier, std::move(waiter));
+    }
+    if (held >= m_config.limits.pendingRequests) {
+        return Refusal{
+            Refusal::Kind::TooMany,
+            fmt::format("Agent {} already has {} waiting, which is the limit on requests (pending_requests).",
+                        draft.agent.name, held)};
+    }
+    return create(std::move(draft), std::move(waiter));
+}
+
+void Queue::completeReview(const model::RequestId& id, model::Evidence evidence)
+{
+    const auto ticket = find(id);
+    if (!ticket || ticket->phase != Phase::Reviewing) {
+        return;
+    }
+    auto request = ticket->request;
+    request.evidence = std::move(evidence);
+    ticket->phase = Phase::FixingBytes;
+    commit(ticket, ledger::RequestReviewed{id, request.evidence.access.verdict, model::encode(request)},
+           [ticket](const ledger::Failure&) {
+               if (ticket->phase == Phase::FixingBytes) {
+                   ticket->phase = Phase::Pending;
+               }
+           });
+}
+
+void Queue::leave(const model::RequestId& id)
+{
+    const auto ticket = find(id);
+    if (!ticket || !ticket->waiter) {
+        return;
+    }
+    if (ticket->phase == Phase::Starting) {
+        withdraw(id, "Its client left just as it was approved. Nothing ran.");
+    } else if (ticket->request.transaction) {
+        withdraw(id, "Its client stopped waiting, which ended its transaction.");
+    } else {
+        ticket->waiter.reset();
+        announce(*ticket);
+    }
+}
+
+void Queue::withdraw(const model::RequestId& id, std::string reason)
+{
+    if (const auto ticket = find(id); ticket && ticket->phase != Phase::Running) {
+        ticket->waiter.reset();
+        close(ticket, {State::Withdrawn, std::move(reason)}, Refusal::Kind::Withdrawn);
+    }
+}
+
+void Queue::finish(const model::RequestId& id, model::Outcome outcome, std::function<void()> recorded)
+{
+    const auto ticket = find(id);
+    if (ticket) {
+        ticket->waiter.reset();
+    }
+    if (ticket && ticket->phase != Phase::Closing) {
+        close(ticket, std::move(outcome), Refusal::Kind::Withdrawn, std::move(recorded));
+    } else if (recorded) {
+        m_recorder.post(std::move(recorded));
+    }
+}
+
+void Queue::tick()
+{
+    for (const auto& retry : std::exchange(m_retries, {})) {
+        retry();
+    }
+    for (const auto& ticket : m_tickets) {
+        expireIfDue(ticket);
+    }
+}
+
+std::vector<model::RequestSummary> Queue::summaries() const
+{
+    std::vector<model::RequestSummary> summaries;
+    for (const auto& ticket : m_tickets) {
+        summaries.push_back(ticket->record.summary);
+    }
+    std::ranges::reverse(summaries);
+    return summaries;
+}
+
+std::optional<model::RequestRecord> Queue::record(const model::RequestId& id) const
+{
+    const auto ticket = find(id);
+    return ticket ? std::optional(ticket->record) : std::nullopt;
+}
+
+std::shared_ptr<void> Queue::listen(Listener listener)
+{
+    auto subscription = std::make_shared<Listener>(std::move(listener));
+    std::erase_if(m_listeners, [](const auto& earlier) { return earlier.expired(); });
+    m_listeners.emplace_back(subscription);
+    return subscription;
+}
+
+Queue::TicketPtr Queue::find(const model::RequestId& id) const
+{
+    const auto found = std::ranges::find_if(m_tickets, [&](const auto& ticket) { return ticket->request.id == id; });
+    return found == m_tickets.end() ? nullptr : *found;
+}
+
+std::optional<std::string> Queue::whyNotAllowed(const model::Request& request) const
+{
+    const auto agent = m_config.agents.find(request.agent.name);
+    const auto target = m_config.targets.find(request.target.name);
+    if (agent == m_config.agents.end() || target == m_config.targets.end() ||
+        std::ranges::count(agent->second.targets, request.target.name) == 0) {
+        return fmt::format("Agent {} may no longer reach target {}.", request.agent.name, request.target.name);
+    }
+    if (target->second.mode == model::Mode::ReadOnly) {
+        return fmt::format("Target {} is now read-only.", request.target.name);
+    }
+    return std::nullopt;
+}
+
+Admission Queue::create(model::Request draft, Waiter waiter)
+{
+    draft.id = signing::randomRequestId();
+    draft.gate = m_gate;
+    draft.created = m_clock();
+    draft.expires = draft.created + std::chrono::ceil<std::chrono::seconds>(m_config.requestLifetime);
+
+    const auto ticket = std::make_shared<Ticket>();
+    ticket->approvalsNeeded = m_config.targets.at(draft.target.name).approvals;
+    ticket->request = std::move(draft);
+    ticket->waiter = std::move(waiter);
+    const auto opening = openingOf(ticket->request);
+    ledger::advance(ticket->record, opening);
+    ticket->record.summary.isAwaited = true;
+    m_tickets.push_back(ticket);
+    commit(ticket, opening, [ticket](const ledger::Failure& failure) { ticket->isOpeningRecorded = !failure; });
+    return {ticket->request.id, true};
+}
+
+Admission Queue::join(const TicketPtr& ticket, Waiter waiter)
+{
+    ticket->waiter = std::move(waiter);
+    announce(*ticket);
+    startIfAwaited(ticket);
+    // The first client's review may have left with it.
+    return {ticket->request.id, ticket->phase == Phase::Reviewing};
+}
+
+void Queue::startIfAwaited(const TicketPtr& ticket)
+{
+    expireIfDue(ticket);
+    if (ticket->phase == Phase::Approved && ticket->waiter) {
+        ticket->phase = Phase::Starting;
+        commit(ticket, ledger::RunStarted{ticket->request.id},
+               [this, ticket](const ledger::Failure&) { handOver(ticket); });
+    }
+}
+
+void Queue::handOver(const TicketPtr& ticket)
+{
+    expireIfDue(ticket);
+    if (ticket->phase == Phase::Starting) {
+        ticket->phase = Phase::Running;
+        std::exchange(ticket->waiter, std::nullopt)->approved(ticket->strictestApproval());
+    }
+}
+
+void Queue::expireIfDue(const TicketPtr& ticket)
+{
+    const auto now = m_clock();
+    if (ticket->phase <= Phase::Pending) {
+        if (now >= ticket->request.expires) {
+            close(ticket, {State::Expired, "It was not decided within its lifetime."}, Refusal::Kind::Expired);
+        }
+    } else if (ticket->phase < Phase::Running) {
+        if (const auto why = ticket->dropLapsedApprovals(m_approvers, now)) {
+            close(ticket, {State::Expired, *why + " Nothing ran."}, Refusal::Kind::Expired);
+        }
+    }
+}
+
+} // namespace countersign::queue

@@ -1,0 +1,91 @@
+#include "queue/Ticket.h"
+
+#include "model/Text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace countersign::queue {
+
+namespace {
+
+bool isStillEnrolled(const signing::VerifiedReceipt& receipt, const signing::Approvers& enrolled, os::Time now)
+{
+    return std::ranges::any_of(enrolled, [&](const signing::Approver& approver) {
+        return approver.name == receipt.approver() && approver.key == receipt.publicKey() && approver.isValidAt(now);
+    });
+}
+
+/// White space is squeezed first, so that a statement cannot push itself out of its excerpt.
+std::string excerptOf(const model::Request& request)
+{
+    constexpr std::size_t characters = 200;
+    constexpr std::size_t longestCharacter = 4;
+    const auto strictest = std::ranges::max_element(request.statements, {}, &model::Statement::statementClass);
+    if (strictest == request.statements.end()) {
+        return {};
+    }
+    std::string squeezed;
+    bool needsSpace = false;
+    for (const char c : strictest->resolvedSql.empty() ? strictest->sql : strictest->resolvedSql) {
+        if (std::isspace(static_cast<unsigned char>(c)) != 0) {
+            needsSpace = !squeezed.empty();
+            continue;
+        }
+        squeezed.append(std::exchange(needsSpace, false) ? " " : "").push_back(c);
+        if (squeezed.size() > characters * longestCharacter) {
+            break;
+        }
+    }
+    return model::abbreviate(squeezed, characters);
+}
+
+} // namespace
+
+bool Ticket::isJoinableBy(const model::Request& draft) const
+{
+    return !hasStarted() && !waiter && !request.transaction && !draft.transaction &&
+           request.agent.name == draft.agent.name && request.target == draft.target &&
+           request.settings == draft.settings && request.statementClass == draft.statementClass &&
+           request.runsAlone == draft.runsAlone && request.statements == draft.statements;
+}
+
+std::optional<std::string> Ticket::dropLapsedApprovals(const signing::Approvers& enrolled, os::Time now)
+{
+    auto why = fmt::format("The target now needs {} approvals.", approvalsNeeded);
+    std::erase_if(approvals, [&](const signing::VerifiedReceipt& approval) {
+        if (now >= approval.expires()) {
+            why = "Its approval expired before it was used.";
+            return true;
+        }
+        if (!isStillEnrolled(approval, enrolled, now)) {
+            why = fmt::format("The key with which {} approved it is no longer enrolled.", approval.approver());
+            return true;
+        }
+        return false;
+    });
+    return approvals.size() < approvalsNeeded ? std::optional(why) : std::nullopt;
+}
+
+signing::VerifiedReceipt Ticket::strictestApproval() const
+{
+    return std::ranges::min(approvals, {}, [](const signing::VerifiedReceipt& approval) {
+        return approval.decision().maxRows.value_or(std::numeric_limits<std::int64_t>::max());
+    });
+}
+
+ledger::RequestOpened openingOf(const model::Request& request)
+{
+    return {.request = request.id,
+            .statementClass = request.statementClass,
+            .created = request.created,
+            .expires = request.expires,
+            .agent = request.agent.name,
+            .target = request.target.name,
+            .environment = request.target.environment,
+            .excerpt = excerptOf(request)};
+}
+
+} // namespace countersign::queue

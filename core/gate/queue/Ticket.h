@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ledger/Event.h"
+#include "queue/Waiter.h"
+
+namespace countersign::queue {
+
+/// A request while it is in the queue.
+struct Ticket {
+    /// What the queue has settled, which runs ahead of what the ledger has on disk.
+    enum class Phase { Reviewing, FixingBytes, Pending, Approving, Approved, Starting, Running, Closing };
+
+    Phase phase = Phase::Reviewing;
+    /// Without its evidence, which is in the record's document.
+    model::Request request;
+    /// What is on disk, and so what others are shown.
+    model::RequestRecord record;
+    std::optional<Waiter> waiter;
+    unsigned approvalsNeeded = 1;
+    /// The approvals that still count, each from another approver.
+    std::vector<signing::VerifiedReceipt> approvals;
+    bool isOpeningRecorded = false;
+
+    [[nodiscard]] bool hasStarted() const { return phase >= Phase::Starting; }
+    /// Whether the draft is the same agent's identical resend of this request, which no one else is waiting for.
+    [[nodiscard]] bool isJoinableBy(const model::Request& draft) const;
+
+    /// Forgets the approvals that have expired or whose key is no longer enrolled. Returns why there are then too few.
+    std::optional<std::string> dropLapsedApprovals(const signing::Approvers& enrolled, os::Time now);
+    /// The approval with the lowest row cap.
+    [[nodiscard]] signing::VerifiedReceipt strictestApproval() const;
+};
+
+ledger::RequestOpened openingOf(const model::Request& request);
+
+} // namespace countersign::queue

@@ -1,0 +1,100 @@
+#include "server/ControlService.h"
+
+#include <algorithm>
+
+namespace countersign::server {
+
+ControlService::ControlService(queue::Queue& queue, ControlServer::Options options)
+    : m_queue(queue)
+    , m_options(std::move(options))
+    , m_reader(m_options.ledger)
+{
+}
+
+void ControlService::serve(const control::Call& call, const Respond& respond)
+{
+    if (const auto* page = std::get_if<control::ListHistory>(&call.body)) {
+        answerAside(call.serial, history(*page), respond);
+    } else if (const auto* get = std::get_if<control::GetRequest>(&call.body)) {
+        answerAside(call.serial, request(get->id), respond);
+    } else if (const auto* decision = std::get_if<control::Decide>(&call.body)) {
+        decide(call.serial, *decision, respond);
+    } else if (std::holds_alternative<control::Hello>(call.body)) {
+        respond(control::encode(control::Reply{call.serial, gateInfo()}));
+    } else {
+        respond(control::encode(control::Reply{call.serial, undecided()}));
+    }
+}
+
+void ControlService::answerAside(std::uint64_t serial, Answer answer, Respond respond)
+{
+    m_thread.post([serial, answer = std::move(answer), respond = std::move(respond)] {
+        std::string frame;
+        try {
+            frame = control::encode(control::Reply{serial, answer()});
+        } catch (const std::exception& error) {
+            frame = control::encode(
+                control::Reply{serial, control::Failure{control::Failure::Cause::Internal, error.what()}});
+        }
+        respond(std::move(frame));
+    });
+}
+
+void ControlService::decide(std::uint64_t serial, const control::Decide& call, const Respond& respond)
+{
+    m_queue.decide(call.id, call.receipt, [serial, respond](const queue::DecisionResult& result) {
+        control::Reply reply{serial};
+        if (const auto* acceptance = std::get_if<queue::Acceptance>(&result)) {
+            reply.body = control::Accepted{acceptance->approver, acceptance->summary};
+        } else {
+            reply.body = std::get<signing::Refusal>(result);
+        }
+        respond(control::encode(reply));
+    });
+}
+
+control::GateInfo ControlService::gateInfo() const
+{
+    return {.version = m_options.version,
+            .key = m_options.key,
+            .approvers = m_queue.approvers(),
+            .approversFile = m_queue.approversFile(),
+            .ledgerFile = m_options.ledger};
+}
+
+control::RequestList ControlService::undecided() const
+{
+    auto requests = m_queue.summaries();
+    std::erase_if(requests, [](const auto& summary) { return !model::isUndecided(summary.state); });
+    return {std::move(requests)};
+}
+
+ControlService::Answer ControlService::history(const control::ListHistory& page) const
+{
+    return [this, page, live = m_queue.summaries()]() -> control::ReplyBody {
+        const auto limit = std::clamp<std::size_t>(page.limit, 1, control::maxPageSize);
+        control::RequestList list{m_reader.history(limit + 1, page.before)};
+        list.hasMore = list.requests.size() > limit;
+        list.requests.resize(std::min(list.requests.size(), limit));
+        // Only the queue knows who is waiting.
+        for (auto& summary : list.requests) {
+            const auto found = std::ranges::find(live, summary.id, &model::RequestSummary::id);
+            if (found != live.end() && !model::isFinal(summary.state)) {
+                summary = *found;
+            }
+        }
+        return list;
+    };
+}
+
+ControlService::Answer ControlService::request(const model::RequestId& id) const
+{
+    return [this, id, live = m_queue.record(id)]() mutable -> control::ReplyBody {
+        if (auto record = live ? std::move(live) : m_reader.record(id)) {
+            return std::move(*record);
+        }
+        return control::Failure{control::Failure::Cause::NotFound, "This gate has no request with that id."};
+    };
+}
+
+} // namespace countersign::server

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "control/Messages.h"
+#include "ledger/Reader.h"
+#include "os/WorkerPool.h"
+#include "server/ControlServer.h"
+
+namespace countersign::server {
+
+/// Answers the control protocol's calls, with no sockets. It belongs to the queue's thread, and leaves the ledger and
+/// large replies to a thread of its own.
+class ControlService {
+public:
+    /// Takes a whole frame. It is called once, on either thread.
+    using Respond = std::function<void(std::string)>;
+
+    ControlService(queue::Queue& queue, ControlServer::Options options);
+
+    void serve(const control::Call& call, const Respond& respond);
+
+private:
+    using Answer = std::function<control::ReplyBody()>;
+
+    void answerAside(std::uint64_t serial, Answer answer, Respond respond);
+    void decide(std::uint64_t serial, const control::Decide& call, const Respond& respond);
+
+    [[nodiscard]] control::GateInfo gateInfo() const;
+    [[nodiscard]] control::RequestList undecided() const;
+    [[nodiscard]] Answer history(const control::ListHistory& page) const;
+    [[nodiscard]] Answer request(const model::RequestId& id) const;
+
+    queue::Queue& m_queue;
+    ControlServer::Options m_options;
+    ledger::Reader m_reader;
+    os::WorkerPool m_thread{1};
+};
+
+} // namespace countersign::server

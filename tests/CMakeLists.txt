@@ -6,7 +6,7 @@ target_precompile_headers(countersign_test_precompiled PRIVATE
     <QTest> <algorithm> <chrono> <filesystem> <functional> <map> <memory> <set> <span> <thread> <variant>)
 set(COUNTERSIGN_PRECOMPILED countersign_test_precompiled)
 
-countersign_module(support USES postgres PUBLIC Qt6::Test)
+countersign_module(support USES postgres control ledger wire PUBLIC Qt6::Test)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/tests/source" SYMBOLIC)
 
 # countersign_tests(FOLDER library...)
@@ -42,3 +42,12 @@ countersign_tests(gate countersign::server)
 countersign_tests(tools countersign::setup)
 
 countersign_tests(ui countersign::ui)
+
+# These tests run the real programs.
+foreach(tests IN ITEMS gate-tests tools-tests ui-tests)
+    foreach(program IN ITEMS countersign-gate countersign)
+        if(TARGET ${tests} AND TARGET ${program})
+            add_dependencies(${tests} ${program})
+        endif()
+    endforeach()
+endforeach()

@@ -1,0 +1,156 @@
+#include "Commands.h"
+
+#include "operate/Audit.h"
+#include "operate/Decide.h"
+#include "operate/Inspect.h"
+#include "operate/Keys.h"
+
+#include <charconv>
+#include <iostream>
+
+namespace countersign::cli {
+namespace {
+
+/// Only one command runs, so they share one set of options.
+struct OperatorOptions {
+    model::RequestId id;
+    bool wantsJson = false;
+    std::optional<std::int64_t> limit;
+    signing::Choice choice;
+    std::optional<std::string> sshKey;
+    std::string folder;
+    std::optional<std::string> ledger;
+
+    operate::Format format() const { return wantsJson ? operate::Format::Json : operate::Format::Text; }
+};
+
+using SharedOptions = std::shared_ptr<OperatorOptions>;
+
+void onGateCommand(Program& program, const CLI::App* command, std::function<void(control::Client&)> action)
+{
+    program.onCommand(command, [&program, action = std::move(action)] {
+        control::Client gate(program.socket());
+        action(gate);
+        return exitDone;
+    });
+}
+
+CLI::App* addRequestCommand(Program& program, OperatorOptions& options, std::string name, std::string description)
+{
+    CLI::App* command = program.root().add_subcommand(std::move(name), std::move(description));
+    command->add_option("ID", options.id, "The request")->required();
+    return command;
+}
+
+/// CLI11's own conversion would read 010 as eight, and a number that is too large as the largest.
+void addCountOption(CLI::App* command, const std::string& name, std::optional<std::int64_t>& count,
+                    const std::string& description)
+{
+    const auto parse = [name, &count](const std::string& text) {
+        const char* end = text.data() + text.size();
+        const auto result = std::from_chars(text.data(), end, count.emplace());
+        if (result.ec != std::errc() || result.ptr != end || *count < 0) {
+            throw CLI::ValidationError(name, "expected a whole number, 0 or more");
+        }
+    };
+    command->add_option_function<std::string>(name, parse, description)->type_name("N");
+}
+
+void addInspectCommands(Program& program, const SharedOptions& options)
+{
+    CLI::App* pending = program.root().add_subcommand("pending", "List the requests that wait for a decision");
+    pending->add_flag("--json", options->wantsJson, "Print a JSON array");
+    onGateCommand(program, pending,
+                  [options](control::Client& gate) { operate::printPending(gate, options->format(), std::cout); });
+
+    CLI::App* history = program.root().add_subcommand("history", "List all requests, newest first");
+    history->add_flag("--json", options->wantsJson, "Print a JSON array");
+    addCountOption(history, "--limit", options->limit, "List only the newest N");
+    onGateCommand(program, history, [options](control::Client& gate) {
+        operate::printHistory(gate, options->limit, options->format(), std::cout);
+    });
+
+    CLI::App* show = addRequestCommand(program, *options, "show", "Show a request's review");
+    show->add_flag("--json", options->wantsJson, "Print the request's exact bytes");
+    onGateCommand(program, show, [options](control::Client& gate) {
+        operate::printRequest(gate, options->id, options->format(), std::cout);
+    });
+}
+
+void addSigning(Program& program, CLI::App* command, model::DecisionKind kind, const SharedOptions& options)
+{
+    command->add_option("--ssh-key", options->sshKey, "Sign through ssh-keygen, not with the keychain's key")
+        ->type_name("FILE");
+    onGateCommand(program, command, [options, kind](control::Client& gate) {
+        options->choice.kind = kind;
+        const auto signer = options->sshKey ? signing::sshKeygenSigner(*options->sshKey) : operate::keychainSigner();
+        operate::decide(gate, options->id, options->choice, signer, std::cout);
+    });
+}
+
+void addDecideCommands(Program& program, const SharedOptions& options)
+{
+    signing::Choice& choice = options->choice;
+    CLI::App* approve = addRequestCommand(program, *options, "approve", "Sign for a request, so that it runs");
+    approve->add_option("--confirm", choice.confirm, "The target's name; needed for a destructive or opaque request")
+        ->type_name("TARGET");
+    approve->add_option("--reason", choice.reason, "Why; needed where the access rules are violated");
+    addCountOption(approve, "--max-rows", choice.maxRows, "Roll back beyond N rows (default: as `show` proposes)");
+    addSigning(program, approve, model::DecisionKind::Approve, options);
+
+    CLI::App* reject = addRequestCommand(program, *options, "reject", "Reject a request");
+    reject->add_option("--reason", choice.reason, "Why; the agent is told")->required();
+    addSigning(program, reject, model::DecisionKind::Reject, options);
+}
+
+void addAuditCommands(Program& program, const SharedOptions& options)
+{
+    CLI::App* receipt = addRequestCommand(program, *options, "receipt", "Export a request and its signed decision");
+    receipt->add_option("--out", options->folder, "The folder to write to")->required()->type_name("DIR");
+    onGateCommand(program, receipt, [options](control::Client& gate) {
+        operate::exportReceipts(gate, options->id, options->folder, std::cout);
+    });
+
+    CLI::App* audit = program.root().add_subcommand("audit", "Check the ledger");
+    CLI::App* verify = audit->add_subcommand("verify", "Check the hash chain and every receipt");
+    verify->add_option("--ledger", options->ledger, "The file (default: the running gate's)")->type_name("FILE");
+    program.onCommand(verify, [&program, options] {
+        const std::string file =
+            options->ledger ? *options->ledger : control::Client(program.socket()).hello().ledgerFile;
+        return operate::verifyLedger(file, std::cout) ? exitDone : exitRefused;
+    });
+}
+
+int showOperatorKey()
+{
+    const auto key = operate::findOperatorKey();
+    if (!key) {
+        throw operate::Error("you have no key yet; make one with `countersign key create`");
+    }
+    operate::printOperatorKey(*key, std::cout, std::cerr);
+    return exitDone;
+}
+
+void addKeyCommands(Program& program)
+{
+    CLI::App* key = program.root().add_subcommand("key", "Show or create your key in the system keychain");
+    program.onCommand(key, showOperatorKey);
+    program.onCommand(key->add_subcommand("show", "Print your public key and how to enrol it"), showOperatorKey);
+    program.onCommand(key->add_subcommand("create", "Make a key, sealed under a passphrase"), [] {
+        operate::printOperatorKey(operate::createOperatorKey(), std::cout, std::cerr);
+        return exitDone;
+    });
+}
+
+} // namespace
+
+void addOperatorCommands(Program& program)
+{
+    const auto options = std::make_shared<OperatorOptions>();
+    addInspectCommands(program, options);
+    addDecideCommands(program, options);
+    addAuditCommands(program, options);
+    addKeyCommands(program);
+}
+
+} // namespace countersign::cli

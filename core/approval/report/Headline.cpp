@@ -1,0 +1,205 @@
+#include "report/Headline.h"
+
+#include "report/Deed.h"
+#include "report/Visible.h"
+#include "report/Wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace countersign::report {
+namespace {
+
+using model::Basis;
+using model::RowAction;
+using model::StatementClass;
+using Deeds = std::vector<Deed>;
+
+constexpr std::size_t deedsInHeadline = 2;
+
+/// A sum of row counts, which is only as sure as its least sure part.
+class Tally {
+public:
+    void add(const model::RowChange& change)
+    {
+        m_relations.push_back(change.relation);
+        m_hasUnknown = m_hasUnknown || !change.count || change.basis == Basis::Unknown;
+        m_hasEstimate = m_hasEstimate || change.basis == Basis::Estimated;
+        m_count += std::clamp<std::int64_t>(change.count.value_or(0), 0, INT64_MAX - m_count);
+    }
+
+    const std::vector<std::string>& relations() const { return m_relations; }
+    bool isEmpty() const { return m_relations.empty(); }
+    bool isCertainlyZero() const { return m_count == 0 && !m_hasUnknown && !m_hasEstimate; }
+
+    std::string rows() const
+    {
+        if (m_hasUnknown) {
+            return "an unknown number of rows";
+        }
+        return (m_hasEstimate ? "about " : "") + quantity(m_count, "row");
+    }
+
+    std::string shortRows() const { return m_hasUnknown ? "uncounted rows" : rows(); }
+
+    std::string more() const
+    {
+        return (m_hasUnknown ? "an unknown number"
+                             : figure(m_count, m_hasEstimate ? Basis::Estimated : Basis::Counted)) +
+               " more";
+    }
+
+private:
+    std::vector<std::string> m_relations;
+    std::int64_t m_count = 0;
+    bool m_hasUnknown = false;
+    bool m_hasEstimate = false;
+};
+
+void addDiscards(Deeds& deeds, const model::Impact& impact, bool dropsRelation)
+{
+    std::vector<std::string> relations;
+    Tally lost;
+    for (const model::Discard& discard : impact.discards) {
+        if (discard.dropsRelation != dropsRelation || std::ranges::count(relations, discard.relation) > 0) {
+            continue;
+        }
+        relations.push_back(discard.relation);
+        const auto change = std::ranges::find_if(impact.rows, [&](const model::RowChange& candidate) {
+            return candidate.relation == discard.relation && candidate.action == RowAction::Delete;
+        });
+        lost.add(change == impact.rows.end() ? model::RowChange{} : *change);
+    }
+    if (!relations.empty()) {
+        const std::string names = nameList(relations);
+        deeds.push_back({fmt::format("{} {}, losing {}", dropsRelation ? "Drops" : "Empties", names, lost.rows()),
+                         fmt::format("{} {}", dropsRelation ? "Drop" : "Empty", names)});
+    }
+}
+
+/// Changes that are known to touch no row go to `idle`, to be mentioned last.
+void addRows(Deeds& deeds, Deeds& idle, const model::Impact& impact, RowAction action, std::string_view verb)
+{
+    Tally all;
+    Tally direct;
+    Tally cascaded;
+    for (const model::RowChange& change : impact.rows) {
+        const bool isDiscarded = std::ranges::count(impact.discards, change.relation, &model::Discard::relation) > 0;
+        if (change.action == action && !(isDiscarded && action == RowAction::Delete)) {
+            all.add(change);
+            (change.through.empty() ? direct : cascaded).add(change);
+        }
+    }
+    if (direct.isEmpty() && cascaded.isCertainlyZero()) {
+        return;
+    }
+    const Tally& lead = direct.isEmpty() ? cascaded : direct;
+    std::string sentence = fmt::format("{}s {} {} {}", verb, lead.rows(), action == RowAction::Insert ? "into" : "of",
+                                       nameList(lead.relations()));
+    if (direct.isEmpty()) {
+        sentence += " through foreign keys";
+    } else if (!cascaded.isCertainlyZero()) {
+        sentence += fmt::format(", and {} through foreign keys", cascaded.more());
+    }
+    (all.isCertainlyZero() ? idle : deeds).push_back({sentence, fmt::format("{} {}", verb, all.shortRows())});
+}
+
+void addViolations(Deeds& deeds, const model::Access& access)
+{
+    if (access.verdict != model::Verdict::Violated) {
+        return;
+    }
+    for (const auto kind : {model::FindingKind::Leak, model::FindingKind::Lockout}) {
+        std::set<std::string> relations;
+        for (const model::Finding& finding : access.findings) {
+            if (finding.kind == kind && finding.relation) {
+                relations.insert(*finding.relation);
+            }
+        }
+        if (!relations.empty()) {
+            const bool isLeak = kind == model::FindingKind::Leak;
+            const std::string names = nameList({relations.begin(), relations.end()});
+            deeds.push_back({(isLeak ? "Leaks " : "Locks people out of ") + names,
+                             (isLeak ? "Leak " : "Lock people out of ") + names});
+        }
+    }
+}
+
+/// The statements of one class that the row counts do not speak for.
+void addStatements(Deeds& deeds, const model::Request& request, StatementClass statementClass)
+{
+    const model::Impact& impact = request.evidence.impact;
+    for (std::size_t index = 0; index < request.statements.size(); ++index) {
+        const model::Statement& statement = request.statements[index];
+        if (statement.statementClass != statementClass) {
+            continue;
+        }
+        const auto isNamed = [&](const model::RowChange& change) {
+            return statement.objects.empty() || std::ranges::count(statement.objects, change.relation) > 0;
+        };
+        const bool isCounted = std::ranges::count(impact.discards, index, &model::Discard::statement) > 0 ||
+                               (isRowStatement(statement) && std::ranges::any_of(impact.rows, isNamed));
+        if (!isCounted) {
+            deeds.push_back(deedOf(statement));
+        }
+    }
+}
+
+/// Worst first, and never empty.
+Deeds deedsOf(const model::Request& request)
+{
+    const model::Impact& impact = request.evidence.impact;
+    Deeds deeds;
+    Deeds idle;
+    addDiscards(deeds, impact, true);
+    addDiscards(deeds, impact, false);
+    addStatements(deeds, request, StatementClass::Destructive);
+    addRows(deeds, idle, impact, RowAction::Delete, "Delete");
+    addViolations(deeds, request.evidence.access);
+    addRows(deeds, idle, impact, RowAction::Update, "Update");
+    for (const auto statementClass : {StatementClass::Opaque, StatementClass::Access, StatementClass::Schema}) {
+        addStatements(deeds, request, statementClass);
+    }
+    addRows(deeds, idle, impact, RowAction::Insert, "Insert");
+    addStatements(deeds, request, StatementClass::Write);
+    deeds.insert(deeds.end(), idle.begin(), idle.end());
+    if (deeds.empty()) {
+        deeds.push_back(deedOf({.statementClass = request.statementClass}));
+    }
+    return deeds;
+}
+
+} // namespace
+
+std::string headline(const model::Request& request)
+{
+    const Deeds deeds = deedsOf(request);
+    std::string text = deeds.front().sentence;
+    for (std::size_t index = 1; index < std::min(deeds.size(), deedsInHeadline); ++index) {
+        const std::string& sentence = deeds[index].sentence;
+        text += fmt::format("; {}{}", static_cast<char>(sentence.front() - 'A' + 'a'), sentence.substr(1));
+    }
+    if (deeds.size() > deedsInHeadline) {
+        text += "; and " + quantity(static_cast<std::int64_t>(deeds.size() - deedsInHeadline), "more change");
+    }
+    if (!request.evidence.impact.rowsAreComplete && !request.evidence.impact.rows.empty()) {
+        text += "; other rows may change too";
+    }
+    return text;
+}
+
+std::string title(const model::Request& request)
+{
+    const Deeds deeds = deedsOf(request);
+    return deeds.front().label + (deeds.size() > 1 ? ", and more" : "");
+}
+
+std::string title(const model::RequestSummary& summary)
+{
+    constexpr std::size_t longestTitle = 60;
+    return visibleExcerpt(summary.excerpt, longestTitle);
+}
+
+} // namespace countersign::report

@@ -1,0 +1,108 @@
+#include "report/ImpactPage.h"
+
+#include "model/Names.h"
+#include "model/Text.h"
+#include "report/Visible.h"
+#include "report/Wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace countersign::report {
+namespace {
+
+std::string sampleCell(const std::vector<model::Value>& values, std::size_t column)
+{
+    constexpr std::size_t widestCell = 32;
+    return column < values.size() ? model::abbreviate(valueText(values[column]), widestCell) : "unknown";
+}
+
+TableRow sampleLine(const model::Sample& sample, const model::SampleRow& row, bool isAfter)
+{
+    TableRow cells{isAfter ? "+" : "-"};
+    for (std::size_t column = 0; column < sample.columns.size(); ++column) {
+        const bool isUnknown = isAfter && std::ranges::count(sample.unknownColumns, sample.columns[column]) > 0;
+        cells.push_back(isUnknown ? "unknown" : sampleCell(isAfter ? row.after : row.before, column));
+    }
+    return cells;
+}
+
+void drawSample(Page& page, const model::Sample& sample)
+{
+    std::vector<TableRow> table{{""}};
+    std::ranges::transform(sample.columns, std::back_inserter(table.front()), visible);
+    for (const model::SampleRow& row : sample.rows) {
+        if (!row.before.empty()) {
+            table.push_back(sampleLine(sample, row, false));
+        }
+        if (!row.after.empty()) {
+            table.push_back(sampleLine(sample, row, true));
+        }
+    }
+    page.heading(fmt::format("Sample of {} (statement {}, {})", visible(sample.relation), sample.statement + 1,
+                             model::nameOf(sample.action)));
+    page.table(table);
+}
+
+void drawRows(Page& page, const model::Impact& impact)
+{
+    page.heading("Rows");
+    drawRowChanges(page, impact.rows);
+    if (!impact.rowsAreComplete) {
+        page.line(impact.rows.empty() ? "  Unknown." : "  Unknown whether other rows change too.", Tone::Doubt);
+    } else if (impact.rows.empty()) {
+        page.line("  None change.");
+    }
+}
+
+void drawSchema(Page& page, const model::Impact& impact)
+{
+    page.heading("Schema and locks");
+    if (!impact.schemaDiff.empty()) {
+        page.quotation("", visibleBlock(impact.schemaDiff));
+    } else if (impact.isRehearsed) {
+        page.line("  The schema does not change.");
+    }
+    for (const model::Lock& lock : impact.locks) {
+        page.line(fmt::format("  Takes {} on {}", visible(lock.mode), visible(lock.relation)));
+    }
+    for (const std::string& relation : impact.rewrites) {
+        page.line("  Rewrites " + visible(relation), Tone::Doubt);
+    }
+    if (!impact.isRehearsed) {
+        page.line("  Unknown: the change was not rehearsed.", Tone::Doubt);
+    }
+}
+
+} // namespace
+
+void drawRowChanges(Page& page, const std::vector<model::RowChange>& rows)
+{
+    std::vector<TableRow> table;
+    table.reserve(rows.size());
+    for (const model::RowChange& change : rows) {
+        table.push_back({visible(change.relation), std::string(model::nameOf(change.action)), share(change),
+                         basisText(change) + (change.through.empty() ? "" : ", through " + visible(change.through))});
+    }
+    page.table(table);
+}
+
+void drawImpact(Page& page, const model::Impact& impact)
+{
+    drawRows(page, impact);
+    for (const model::Sample& sample : impact.samples) {
+        if (!sample.rows.empty()) {
+            drawSample(page, sample);
+        }
+    }
+    drawSchema(page, impact);
+    if (!impact.notes.empty()) {
+        page.heading("Notes");
+    }
+    for (const std::string& note : impact.notes) {
+        page.line("  " + visible(note));
+    }
+}
+
+} // namespace countersign::report

@@ -43,11 +43,15 @@ countersign_tests(tools countersign::setup)
 
 countersign_tests(ui countersign::ui)
 
-# These tests run the real programs.
-foreach(tests IN ITEMS gate-tests tools-tests ui-tests)
-    foreach(program IN ITEMS countersign-gate countersign)
-        if(TARGET ${tests} AND TARGET ${program})
-            add_dependencies(${tests} ${program})
+# Builds the programs that a folder's tests run along with those tests.
+function(countersign_tests_run folder)
+    foreach(program IN LISTS ARGN)
+        if(TARGET ${folder}-tests AND TARGET ${program})
+            add_dependencies(${folder}-tests ${program})
         endif()
     endforeach()
-endforeach()
+endfunction()
+
+countersign_tests_run(gate countersign-gate)
+countersign_tests_run(tools countersign-gate countersign)
+countersign_tests_run(ui countersign-gate countersign)

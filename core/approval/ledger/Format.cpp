@@ -73,11 +73,17 @@ std::string hashOf(const Row& row, std::string_view previous)
 {
     // Each field carries its length, so that no byte can move from one field to the next unnoticed.
     std::string framed;
-    for (const std::string_view field :
-         std::initializer_list<std::string_view>{previous, std::to_string(row.sequence), row.time, row.kind,
-                                                 std::to_string(row.version), row.request, row.body, row.document}) {
+    const auto add = [&framed](std::string_view field) {
         framed.append(std::to_string(field.size())).append(":").append(field).append(",");
-    }
+    };
+    add(previous);
+    add(std::to_string(row.sequence));
+    add(row.time);
+    add(row.kind);
+    add(std::to_string(row.version));
+    add(row.request);
+    add(row.body);
+    add(row.document);
     return signing::sha256Hex(framed);
 }
 

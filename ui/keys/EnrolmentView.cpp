@@ -1,0 +1,124 @@
+#include "ui/keys/EnrolmentView.h"
+
+#include "ui/style/Panel.h"
+#include "ui/style/Placeholder.h"
+#include "ui/style/Wording.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QPushButton>
+#include <QRegularExpression>
+
+namespace countersign::ui {
+namespace {
+
+/// The login name, where a shell and allowed_signers would both take it as it is.
+QString suggestedName()
+{
+    const QString login = qEnvironmentVariable("USER");
+    return QRegularExpression("\\A[A-Za-z][A-Za-z0-9._-]*\\z").match(login).hasMatch() ? login : "NAME";
+}
+
+QWidget* withCopyButton(Label* text)
+{
+    text->setFont(codeFont());
+    auto* copy = new QPushButton("Copy");
+    copy->setObjectName(text->objectName() + "Copy");
+    QObject::connect(copy, &QPushButton::clicked, text,
+                     [text] { QGuiApplication::clipboard()->setText(text->text()); });
+
+    auto* box = new Panel;
+    auto* line = new QHBoxLayout(box);
+    line->setContentsMargins(gap, gap, gap, gap);
+    line->addWidget(text, 1);
+    line->addWidget(copy, 0, Qt::AlignTop);
+    return box;
+}
+
+} // namespace
+
+EnrolmentView::EnrolmentView(KeyHolder& keys, const GateLink& link)
+    : m_keys(keys)
+    , m_link(link)
+    , m_title(named("keyTitle", Label::heading()))
+    , m_fingerprint(named("fingerprint", Label::paragraph()))
+    , m_enrolment(named("enrolment", Label::paragraph()))
+    , m_command(named("enrolCommand", Label::paragraph()))
+    , m_fileStep(Label::paragraph())
+    , m_line(named("enrolLine", Label::paragraph()))
+    , m_steps(makeSteps())
+    , m_storage(Label::paragraph({}, Tone::Muted))
+    , m_lock(named("lockKey", new QPushButton("Lock now")))
+{
+    m_fingerprint->setFont(codeFont());
+    auto* column = new QVBoxLayout;
+    column->setSpacing(gap);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_title, m_fingerprint, m_storage, m_enrolment, m_steps}) {
+        column->addWidget(part);
+    }
+    column->addWidget(m_lock, 0, Qt::AlignLeft);
+    centreColumn(this, column, fontMetrics().averageCharWidth() * 110);
+
+    connect(m_lock, &QPushButton::clicked, &keys, &KeyHolder::lock);
+    connect(&keys, &KeyHolder::changed, this, &EnrolmentView::refresh);
+    connect(&link, &GateLink::statusChanged, this, &EnrolmentView::refresh);
+    refresh();
+}
+
+QWidget* EnrolmentView::makeSteps()
+{
+    auto* steps = new QWidget;
+    auto* column = new QVBoxLayout(steps);
+    column->setContentsMargins({});
+    column->setSpacing(gap);
+    column->addWidget(Label::paragraph("To enrol it, run this as a user who may change the gate's configuration:"));
+    column->addWidget(withCopyButton(m_command));
+    column->addWidget(m_fileStep);
+    column->addWidget(withCopyButton(m_line));
+    return steps;
+}
+
+void EnrolmentView::refresh()
+{
+    const auto key = m_keys.publicKey();
+    if (!key) {
+        return;
+    }
+    const bool isDemo = m_keys.state() == KeyHolder::State::Demo;
+    m_title->setText(isDemo ? "Demo key" : "Your signing key");
+    m_fingerprint->setText(toQt(key->fingerprint()));
+    m_storage->setText(isDemo ? "A throwaway key with no passphrase. It is held in memory only, and is gone when this "
+                                "window closes. Never enrol it with a real gate."
+                              : QString("Sealed under your passphrase in the system keychain. A decision unlocks it "
+                                        "for %1 minutes.")
+                                    .arg(KeyHolder::unlockedFor.count()));
+    m_lock->setVisible(m_keys.state() == KeyHolder::State::Unlocked);
+
+    const auto& gate = m_link.gate();
+    const auto name = gate ? m_keys.nameAmong(gate->approvers) : std::nullopt;
+    if (name) {
+        m_enrolment->say("✓  Enrolled with this gate as " + visibleText(*name) +
+                             ". You can decide requests in the queue.",
+                         Tone::Good);
+    } else {
+        m_enrolment->say(gate ? "This gate does not know the key yet, so it would refuse your decisions."
+                              : "Whether the key is enrolled is unknown until the gate is connected.",
+                         Tone::Caution);
+    }
+    m_steps->setVisible(!name && !isDemo);
+    refreshSteps(*key);
+}
+
+void EnrolmentView::refreshSteps(const signing::PublicKey& key)
+{
+    const auto& gate = m_link.gate();
+    const QString name = suggestedName();
+    m_command->setText(QString("countersign approver add %1 '%2' --config gate.toml").arg(name, toQt(key.toOpenSsh())));
+    m_fileStep->setText("Or add this line to " +
+                        (gate ? visibleText(gate->approversFile) : "its allowed_signers file") +
+                        ", and reload the gate:");
+    m_line->setText(toQt(signing::allowedSignersLine(name.toStdString(), key)));
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/keys/KeyHolder.h"
+#include "ui/link/GateLink.h"
+#include "ui/style/Label.h"
+
+class QPushButton;
+
+namespace countersign::ui {
+
+/// Shows the operator's public key, whether the gate knows it, and how to enrol it.
+class EnrolmentView : public QWidget {
+public:
+    EnrolmentView(KeyHolder& keys, const GateLink& link);
+
+private:
+    QWidget* makeSteps();
+    void refresh();
+    void refreshSteps(const signing::PublicKey& key);
+
+    KeyHolder& m_keys;
+    const GateLink& m_link;
+    Label* m_title;
+    Label* m_fingerprint;
+    Label* m_enrolment;
+    Label* m_command;
+    Label* m_fileStep;
+    Label* m_line;
+    QWidget* m_steps;
+    Label* m_storage;
+    QPushButton* m_lock;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,129 @@
+#include "ui/keys/KeyHolder.h"
+
+#include "keychain/Keychain.h"
+#include "ui/style/Wording.h"
+
+#include <QPointer>
+
+namespace countersign::ui {
+
+KeyHolder::KeyHolder(std::optional<signing::SigningKey> demoKey)
+    : m_unsealed(std::move(demoKey))
+{
+    m_lockTimer.setSingleShot(true);
+    connect(&m_lockTimer, &QTimer::timeout, this, &KeyHolder::lock);
+    if (m_unsealed) {
+        m_state = State::Demo;
+    } else {
+        load();
+    }
+}
+
+std::optional<signing::PublicKey> KeyHolder::publicKey() const
+{
+    if (m_unsealed) {
+        return m_unsealed->publicKey();
+    }
+    return m_sealed ? std::optional(m_sealed->publicKey()) : std::nullopt;
+}
+
+std::optional<std::string> KeyHolder::nameAmong(const signing::Approvers& approvers) const
+{
+    for (const signing::Approver& approver : approvers) {
+        if (approver.key == publicKey() && approver.isValidAt(os::now())) {
+            return approver.name;
+        }
+    }
+    return std::nullopt;
+}
+
+void KeyHolder::load()
+{
+    enter(State::Loading);
+    keychain::loadKey(this, [this](const keychain::Lookup& lookup) {
+        if (const auto* sealed = std::get_if<signing::SealedKey>(&lookup)) {
+            m_sealed = *sealed;
+            enter(State::Locked);
+        } else if (const auto* failure = std::get_if<keychain::Failure>(&lookup)) {
+            enter(State::Unavailable, toQt(failure->message));
+        } else {
+            enter(State::Missing);
+        }
+    });
+}
+
+void KeyHolder::create(const QString& passphrase)
+{
+    enter(State::Creating);
+    offThread(
+        [this, passphrase]() -> os::Job {
+            const auto sealed = signing::SealedKey::seal(signing::SigningKey::generate(), passphrase.toStdString());
+            return [this, sealed] { store(sealed); };
+        },
+        [this](const QString& fault) { enter(State::Missing, fault); });
+}
+
+void KeyHolder::store(const signing::SealedKey& sealed)
+{
+    keychain::storeKey(sealed, this, [this, sealed](const std::optional<keychain::Failure>& failure) {
+        if (failure) {
+            enter(State::Unavailable, toQt(failure->message));
+        } else {
+            m_sealed = sealed;
+            enter(State::Locked);
+        }
+    });
+}
+
+void KeyHolder::unlock(const QString& passphrase, QObject* context, std::function<void(std::optional<QString>)> done)
+{
+    const auto finish = [receiver = QPointer(context), done = std::move(done)](const std::optional<QString>& problem) {
+        if (receiver) {
+            done(problem);
+        }
+    };
+    offThread(
+        [this, sealed = m_sealed.value(), passphrase, finish]() -> os::Job {
+            return [this, key = sealed.unseal(passphrase.toStdString()), finish] {
+                if (!key) {
+                    finish("That is not this key's passphrase. Try again.");
+                    return;
+                }
+                m_unsealed = key;
+                m_lockTimer.start(unlockedFor);
+                enter(State::Unlocked);
+                finish(std::nullopt);
+            };
+        },
+        finish);
+}
+
+void KeyHolder::lock()
+{
+    if (m_state == State::Unlocked) {
+        m_unsealed.reset();
+        enter(State::Locked);
+    }
+}
+
+void KeyHolder::offThread(std::function<os::Job()> work, std::function<void(const QString&)> onFault)
+{
+    m_worker.post([this, work = std::move(work), onFault = std::move(onFault)] {
+        os::Job next;
+        try {
+            next = work();
+        } catch (const std::exception& error) {
+            next = [onFault, fault = toQt(error.what())] { onFault(fault); };
+        }
+        QMetaObject::invokeMethod(this, std::move(next), Qt::QueuedConnection);
+    });
+}
+
+void KeyHolder::enter(State state, const QString& problem)
+{
+    m_state = state;
+    m_problem = problem;
+    emit changed();
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "os/WorkerPool.h"
+#include "signing/Approvers.h"
+#include "signing/SealedKey.h"
+
+#include <QObject>
+#include <QTimer>
+
+namespace countersign::ui {
+
+/// The operator's key: sealed in the keychain, and unsealed only in memory and only for a while.
+class KeyHolder : public QObject {
+    Q_OBJECT
+
+public:
+    enum class State { Loading, Unavailable, Missing, Creating, Locked, Unlocked, Demo };
+
+    static constexpr std::chrono::minutes unlockedFor{5};
+
+    /// With a demo key, the keychain is never opened.
+    explicit KeyHolder(std::optional<signing::SigningKey> demoKey = std::nullopt);
+
+    State state() const { return m_state; }
+
+    /// What last went wrong with the keychain, and what to do about it.
+    const QString& problem() const { return m_problem; }
+
+    std::optional<signing::PublicKey> publicKey() const;
+
+    /// Present while unlocked, and for a demo key.
+    const std::optional<signing::SigningKey>& signingKey() const { return m_unsealed; }
+
+    /// The name under which the key may decide now, if any.
+    std::optional<std::string> nameAmong(const signing::Approvers& approvers) const;
+
+    /// These return at once, and `changed` follows.
+    void load();
+    void create(const QString& passphrase);
+    void lock();
+
+    /// `done` gets nothing once the key is unlocked, or else why it is not, unless `context` is destroyed first.
+    void unlock(const QString& passphrase, QObject* context, std::function<void(std::optional<QString>)> done);
+
+signals:
+    void changed();
+
+private:
+    /// Runs `work` on the worker, and then the job that it returns on this object's thread.
+    void offThread(std::function<os::Job()> work, std::function<void(const QString&)> onFault);
+    void store(const signing::SealedKey& sealed);
+    void enter(State state, const QString& problem = {});
+
+    State m_state = State::Loading;
+    QString m_problem;
+    std::optional<signing::SealedKey> m_sealed;
+    std::optional<signing::SigningKey> m_unsealed;
+    QTimer m_lockTimer;
+    os::WorkerPool m_worker{1};
+};
+
+} // namespace countersign::ui

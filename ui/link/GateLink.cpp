@@ -1,0 +1,163 @@
+#include "ui/link/GateLink.h"
+
+#include "ui/style/Wording.h"
+
+#include <QLocalSocket>
+
+namespace countersign::ui {
+namespace {
+
+constexpr std::chrono::seconds heartbeatInterval{1};
+constexpr int mostSilentBeats = 30;
+
+} // namespace
+
+GateLink::GateLink(const std::filesystem::path& socket)
+    // QLocalSocket would look for a relative name in the temporary folder.
+    : m_path(toQt(std::filesystem::absolute(socket).native()))
+    , m_socket(new QLocalSocket(this))
+{
+    connect(m_socket, &QLocalSocket::connected, this, &GateLink::greet);
+    connect(m_socket, &QLocalSocket::readyRead, this, &GateLink::readReplies);
+    // Queued, since the socket may not be aborted from within its own report of an error.
+    connect(
+        m_socket, &QLocalSocket::errorOccurred, this, [this] { drop(socketProblem()); }, Qt::QueuedConnection);
+    connect(&m_heartbeat, &QTimer::timeout, this, &GateLink::checkConnection);
+    m_heartbeat.start(heartbeatInterval);
+    QTimer::singleShot(0, this, &GateLink::checkConnection);
+}
+
+GateLink::~GateLink()
+{
+    m_socket->disconnect(this);
+}
+
+void GateLink::call(control::CallBody body, QObject* context, ReplyHandler handler)
+{
+    OpenCall open{context, std::move(handler)};
+    if (m_socket->state() != QLocalSocket::ConnectedState) {
+        fail(open);
+        return;
+    }
+    m_openCalls.emplace(++m_lastSerial, std::move(open));
+    m_socket->write(QByteArray::fromStdString(control::encode(control::Call{m_lastSerial, std::move(body)})));
+}
+
+void GateLink::checkConnection()
+{
+    if (m_socket->state() == QLocalSocket::UnconnectedState) {
+        m_socket->connectToServer(m_path);
+    } else if (++m_silentBeats > mostSilentBeats) {
+        drop("The gate at " + m_path + " has stopped answering. Look at its log.");
+    } else if (m_gate && m_openCalls.empty()) {
+        greet();
+    }
+}
+
+/// Repeated with each heartbeat, which is how the console learns that its key has been enrolled.
+void GateLink::greet()
+{
+    call(control::Hello{}, this, [this](const control::ReplyBody& reply) {
+        const auto* info = std::get_if<control::GateInfo>(&reply);
+        if (info == nullptr) {
+            if (m_socket->state() == QLocalSocket::ConnectedState) {
+                drop(failureText(reply));
+            }
+        } else if (m_gate != *info) {
+            if (!std::exchange(m_gate, *info)) {
+                subscribe();
+            }
+            m_problem.clear();
+            emit statusChanged();
+        }
+    });
+}
+
+void GateLink::subscribe()
+{
+    call(control::Subscribe{}, this, [this](const control::ReplyBody& reply) {
+        if (const auto* list = std::get_if<control::RequestList>(&reply)) {
+            emit subscribed(list->requests);
+        } else if (m_gate) {
+            drop(failureText(reply));
+        }
+    });
+}
+
+void GateLink::readReplies()
+{
+    m_silentBeats = 0;
+    m_frames.feed(m_socket->readAll().toStdString());
+    try {
+        while (const auto frame = m_frames.next()) {
+            dispatch(control::decodeReply(*frame));
+        }
+    } catch (const model::FormatError& error) {
+        drop("The gate sent a reply that this console cannot read (" + visibleMessage(error.what()) +
+             "). Use a console of the same version as the gate.");
+    }
+}
+
+void GateLink::dispatch(const control::Reply& reply)
+{
+    if (const auto* change = std::get_if<control::Changed>(&reply.body)) {
+        emit changed(change->summary);
+    } else if (auto open = m_openCalls.extract(reply.serial)) {
+        if (open.mapped().context) {
+            open.mapped().handler(reply.body);
+        }
+    } else {
+        drop(failureText(reply.body));
+    }
+}
+
+void GateLink::drop(const QString& problem)
+{
+    m_socket->abort();
+    m_frames = control::FrameDecoder(control::maxReplySize);
+    m_silentBeats = 0;
+    m_gate.reset();
+    for (const auto& [serial, open] : std::exchange(m_openCalls, {})) {
+        fail(open);
+    }
+    if (std::exchange(m_problem, problem) != problem) {
+        emit statusChanged();
+    }
+}
+
+void GateLink::fail(const OpenCall& call)
+{
+    if (call.context) {
+        QTimer::singleShot(0, call.context.data(), [handler = call.handler] {
+            handler(control::Failure{control::Failure::Cause::Internal, "The connection to the gate was lost."});
+        });
+    }
+}
+
+QString GateLink::socketProblem() const
+{
+    switch (m_socket->error()) {
+    case QLocalSocket::ServerNotFoundError:
+    case QLocalSocket::ConnectionRefusedError:
+    case QLocalSocket::PeerClosedError:
+        return "No gate is listening at " + m_path +
+               ". Start countersign-gate, or name its control socket with --socket or COUNTERSIGN_SOCKET.";
+    case QLocalSocket::SocketAccessError:
+        return "You may not open " + m_path + ". Join the group that owns it, then log in again.";
+    default:
+        return "The gate cannot be reached at " + m_path + " (" + m_socket->errorString() + "). Check --socket.";
+    }
+}
+
+QString failureText(const control::ReplyBody& reply)
+{
+    if (const auto* failure = std::get_if<control::Failure>(&reply)) {
+        return visibleMessage(failure->message);
+    }
+    if (const auto* refusal = std::get_if<signing::Refusal>(&reply)) {
+        return "The gate refused the receipt: " + visibleMessage(refusal->message);
+    }
+    return "The gate gave an answer that does not fit the question.";
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "control/FrameDecoder.h"
+#include "control/Messages.h"
+
+#include <QObject>
+#include <QPointer>
+#include <QTimer>
+
+#include <filesystem>
+#include <functional>
+
+class QLocalSocket;
+
+namespace countersign::ui {
+
+/// The console's connection to a gate. It never blocks, and reconnects by itself.
+class GateLink : public QObject {
+    Q_OBJECT
+
+public:
+    using ReplyHandler = std::function<void(const control::ReplyBody&)>;
+
+    explicit GateLink(const std::filesystem::path& socket);
+    ~GateLink() override;
+
+    /// Present while the gate is connected.
+    const std::optional<control::GateInfo>& gate() const { return m_gate; }
+
+    /// Why the gate is not connected, and what to do about it. Empty before the first attempt has ended.
+    const QString& problem() const { return m_problem; }
+
+    /// `handler` is called once from the event loop, unless `context` is destroyed first. A lost connection is a
+    /// control::Failure, and the call is not repeated.
+    void call(control::CallBody body, QObject* context, ReplyHandler handler);
+
+signals:
+    /// `gate` or `problem` has changed.
+    void statusChanged();
+    /// Starts each connection. `changed` reports all that happens afterwards.
+    void subscribed(const std::vector<countersign::model::RequestSummary>& undecided);
+    void changed(const countersign::model::RequestSummary& summary);
+
+private:
+    struct OpenCall {
+        QPointer<QObject> context;
+        ReplyHandler handler;
+    };
+
+    void checkConnection();
+    void greet();
+    void subscribe();
+    void readReplies();
+    void dispatch(const control::Reply& reply);
+    void drop(const QString& problem);
+    void fail(const OpenCall& call);
+    QString socketProblem() const;
+
+    QString m_path;
+    QLocalSocket* m_socket;
+    QTimer m_heartbeat;
+    int m_silentBeats = 0;
+    control::FrameDecoder m_frames{control::maxReplySize};
+    std::uint64_t m_lastSerial = 0;
+    std::map<std::uint64_t, OpenCall> m_openCalls;
+    std::optional<control::GateInfo> m_gate;
+    QString m_problem;
+};
+
+/// What went wrong, for a reply that is not the one hoped for.
+QString failureText(const control::ReplyBody& reply);
+
+} // namespace countersign::ui

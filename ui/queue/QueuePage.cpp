@@ -1,0 +1,55 @@
+#include "ui/queue/QueuePage.h"
+
+#include "report/Headline.h"
+#include "ui/decide/DecisionBar.h"
+#include "ui/style/Wording.h"
+
+#include <algorithm>
+
+namespace countersign::ui {
+
+QueuePage::QueuePage(GateLink& link, KeyHolder& keys)
+    : RequestBrowser(link, RequestListModel::Order::OldestFirst,
+                     {"Nothing is waiting for you",
+                      "Reads pass by themselves. When an agent sends something that could destroy data or change who "
+                      "sees it, the gate holds it and it appears here."})
+{
+    addBelowReview(new DecisionBar(pane(), keys, link));
+    connect(&link, &GateLink::changed, this, &QueuePage::follow);
+    connect(&link, &GateLink::subscribed, this, [this](const std::vector<model::RequestSummary>& newestFirst) {
+        std::for_each(newestFirst.rbegin(), newestFirst.rend(), [this](const auto& summary) { follow(summary); });
+    });
+    const auto announceSize = [this] { emit sizeChanged(requests().rowCount()); };
+    connect(&requests(), &QAbstractItemModel::rowsInserted, this, announceSize);
+    connect(&requests(), &QAbstractItemModel::rowsRemoved, this, announceSize);
+    connect(&requests(), &QAbstractItemModel::modelReset, this, announceSize);
+}
+
+void QueuePage::follow(const model::RequestSummary& summary)
+{
+    if (!model::isUndecided(summary.state)) {
+        requests().remove(summary.id);
+        return;
+    }
+    requests().put(summary);
+    if (summary.state == model::RequestState::Pending && !requests().hasTitleAt(requests().indexOf(summary.id).row())) {
+        fetchTitle(summary.id);
+    }
+}
+
+void QueuePage::fetchTitle(const model::RequestId& id)
+{
+    link().call(control::GetRequest{id}, this, [this, id](const control::ReplyBody& reply) {
+        const auto* record = std::get_if<model::RequestRecord>(&reply);
+        if (record == nullptr || !record->document) {
+            return;
+        }
+        try {
+            requests().setTitle(id, toQt(report::title(model::decodeRequest(*record->document))));
+        } catch (const model::FormatError&) {
+            requests().setTitle(id, "Unreadable request");
+        }
+    });
+}
+
+} // namespace countersign::ui

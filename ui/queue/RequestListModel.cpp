@@ -1,0 +1,97 @@
+#include "ui/queue/RequestListModel.h"
+
+#include "report/Headline.h"
+#include "report/Wording.h"
+#include "ui/style/CellTable.h"
+#include "ui/style/Wording.h"
+
+#include <algorithm>
+
+namespace countersign::ui {
+
+RequestListModel::RequestListModel(Order order, QObject* parent)
+    : QAbstractListModel(parent)
+    , m_order(order)
+{
+}
+
+int RequestListModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_entries.size());
+}
+
+QVariant RequestListModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid()) {
+        return {};
+    }
+    const auto& [summary, title] = entryAt(index.row());
+    switch (role) {
+    case Qt::DisplayRole:
+        return title ? *title : toQt(report::title(summary));
+    case Qt::ToolTipRole:
+        return plainToolTip(visibleMessage(summary.excerpt));
+    case Qt::AccessibleDescriptionRole:
+        return dotted(
+            {visibleText(summary.target), visibleText(summary.agent), toQt(report::stateText(summary.state))});
+    default:
+        return {};
+    }
+}
+
+QModelIndex RequestListModel::indexOf(const model::RequestId& id) const
+{
+    const auto found = std::ranges::find_if(m_entries, [&](const Entry& entry) { return entry.summary.id == id; });
+    return found == m_entries.end() ? QModelIndex() : index(static_cast<int>(found - m_entries.begin()));
+}
+
+void RequestListModel::put(const model::RequestSummary& summary)
+{
+    const auto next = std::ranges::find_if(m_entries, [&](const Entry& entry) {
+        return (entry.summary.created > summary.created) == (m_order == Order::OldestFirst);
+    });
+    place(summary, static_cast<int>(next - m_entries.begin()));
+}
+
+void RequestListModel::append(const model::RequestSummary& summary)
+{
+    place(summary, rowCount());
+}
+
+void RequestListModel::place(const model::RequestSummary& summary, int rowIfNew)
+{
+    if (const QModelIndex listed = indexOf(summary.id); listed.isValid()) {
+        m_entries[listed.row()].summary = summary;
+        emit dataChanged(listed, listed);
+    } else {
+        beginInsertRows({}, rowIfNew, rowIfNew);
+        m_entries.insert(rowIfNew, {summary, std::nullopt});
+        endInsertRows();
+    }
+}
+
+void RequestListModel::setTitle(const model::RequestId& id, const QString& title)
+{
+    if (const QModelIndex listed = indexOf(id); listed.isValid()) {
+        m_entries[listed.row()].title = title;
+        emit dataChanged(listed, listed);
+    }
+}
+
+void RequestListModel::remove(const model::RequestId& id)
+{
+    if (const QModelIndex listed = indexOf(id); listed.isValid()) {
+        beginRemoveRows({}, listed.row(), listed.row());
+        m_entries.removeAt(listed.row());
+        endRemoveRows();
+    }
+}
+
+void RequestListModel::clear()
+{
+    beginResetModel();
+    m_entries.clear();
+    endResetModel();
+}
+
+} // namespace countersign::ui

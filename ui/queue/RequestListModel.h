@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/RequestRecord.h"
+
+#include <QAbstractListModel>
+
+namespace countersign::ui {
+
+/// Requests in the order in which they were made. A row that is in the list never moves past another.
+class RequestListModel : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    enum class Order { OldestFirst, NewestFirst };
+
+    RequestListModel(Order order, QObject* parent);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+    const model::RequestSummary& summaryAt(int row) const { return entryAt(row).summary; }
+
+    /// Whether the row shows what the request does, rather than the start of its SQL.
+    bool hasTitleAt(int row) const { return entryAt(row).title.has_value(); }
+
+    /// Invalid if the request is not listed.
+    QModelIndex indexOf(const model::RequestId& id) const;
+
+    /// Adds or updates a request that is the newest of those made in its second.
+    void put(const model::RequestSummary& summary);
+
+    /// Adds or updates a request that comes after all that are listed.
+    void append(const model::RequestSummary& summary);
+
+    void setTitle(const model::RequestId& id, const QString& title);
+    void remove(const model::RequestId& id);
+    void clear();
+
+private:
+    struct Entry {
+        model::RequestSummary summary;
+        std::optional<QString> title;
+    };
+
+    const Entry& entryAt(int row) const { return m_entries.at(row); }
+    void place(const model::RequestSummary& summary, int rowIfNew);
+
+    Order m_order;
+    QList<Entry> m_entries;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,71 @@
+#include "ui/review/Overview.h"
+
+#include "report/Headline.h"
+#include "report/Wording.h"
+#include "ui/style/Label.h"
+#include "ui/style/Panel.h"
+#include "ui/style/Wording.h"
+
+#include <QBoxLayout>
+
+namespace countersign::ui {
+namespace {
+
+QString searchPathText(const model::Target& target)
+{
+    QStringList schemas;
+    for (const std::string& schema : target.searchPath) {
+        schemas << visibleText(schema);
+    }
+    if (schemas.isEmpty()) {
+        return "empty search path";
+    }
+    return (schemas.size() == 1 ? "schema " : "search path ") + schemas.join(", ");
+}
+
+QString signOf(model::Verdict verdict)
+{
+    if (verdict == model::Verdict::Holds) {
+        return "✓";
+    }
+    return verdict == model::Verdict::Violated ? "✗" : "?";
+}
+
+} // namespace
+
+QWidget* makeTargetBanner(const model::Target& target)
+{
+    const QString environment = visibleText(target.environment).toUpper();
+    const bool isProduction = environment.startsWith("PROD");
+    auto* banner = new Panel;
+    banner->setTone(isProduction ? Tone::Danger : Tone::Muted);
+    auto* line = new QHBoxLayout(banner);
+    line->setContentsMargins(gap, gap, gap, gap);
+    line->setSpacing(gap);
+
+    auto* badge = named("environment", new Label);
+    auto* name = named("targetName", new Label);
+    for (Label* label : {badge, name}) {
+        label->setFont(boldened(label->font()));
+        line->addWidget(label, 0, Qt::AlignTop);
+    }
+    badge->say(environment, isProduction ? Tone::Danger : Tone::Muted);
+    name->setText(visibleText(target.name));
+    const QString address =
+        dotted({toQt(report::addressText(target)), searchPathText(target), "as " + visibleText(target.role)});
+    line->addWidget(named("targetAddress", Label::paragraph(address)), 1);
+    return banner;
+}
+
+QWidget* makeHeadline(const model::Request& request)
+{
+    return named("headline", Label::heading(toQt(report::headline(request))));
+}
+
+QWidget* makeVerdictLine(const model::Access& access)
+{
+    const QString text = signOf(access.verdict) + "  " + toQt(report::verdictText(access));
+    return named("verdict", Label::paragraph(text, toneOf(access.verdict)));
+}
+
+} // namespace countersign::ui

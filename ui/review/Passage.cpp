@@ -1,0 +1,172 @@
+#include "ui/review/Passage.h"
+
+#include "model/Names.h"
+#include "report/Visible.h"
+#include "report/Wording.h"
+#include "ui/review/SqlTokens.h"
+#include "ui/style/Wording.h"
+
+namespace countersign::ui {
+namespace {
+
+/// The rest of a statement is drawn plain: a bulk INSERT has millions of tokens.
+constexpr std::size_t mostHighlightedTokens = 20'000;
+
+Span spanOf(const SqlToken& token)
+{
+    const QString text = toQt(report::visibleBlock(token.text));
+    switch (token.kind) {
+    case TokenKind::Keyword:
+        return {text, Tone::Neutral, Emphasis::Bold};
+    case TokenKind::RiskyKeyword:
+        return {text, Tone::Danger, Emphasis::Bold};
+    case TokenKind::Literal:
+    case TokenKind::Parameter:
+        return {text, Tone::Neutral, Emphasis::Shaded};
+    case TokenKind::Comment:
+        return {text, Tone::Muted, Emphasis::Italic};
+    case TokenKind::Plain:
+        break;
+    }
+    return {text};
+}
+
+std::string_view withoutOuterLineBreaks(std::string_view sql)
+{
+    sql.remove_prefix(std::min(sql.find_first_not_of(" \n"), sql.size()));
+    return sql.substr(0, sql.find_last_not_of(" \n") + 1);
+}
+
+Passage sqlPassage(const QString& label, std::string_view sql, bool startsSection)
+{
+    Passage passage{label, Passage::Face::Code, {}, startsSection};
+    std::string_view rest = withoutOuterLineBreaks(sql);
+    for (const SqlToken& token : splitSql(rest)) {
+        if (passage.spans.size() == mostHighlightedTokens) {
+            passage.spans.push_back(spanOf({TokenKind::Plain, rest}));
+            break;
+        }
+        passage.spans.push_back(spanOf(token));
+        rest.remove_prefix(token.text.size());
+    }
+    return passage;
+}
+
+void appendValues(Passages& passages, const std::vector<model::Value>& values)
+{
+    if (values.empty()) {
+        return;
+    }
+    Passage passage{"values"};
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        passage.spans.push_back({QString(index == 0 ? "$%1 = " : "   $%1 = ").arg(index + 1), Tone::Muted});
+        passage.spans.push_back({toQt(report::valueText(values[index])), Tone::Neutral, Emphasis::Shaded});
+    }
+    passages.push_back(std::move(passage));
+}
+
+QString visibleList(const std::vector<std::string>& items, const QString& separator)
+{
+    QStringList texts;
+    for (const std::string& item : items) {
+        texts << visibleText(item);
+    }
+    return texts.join(separator);
+}
+
+Passage whyPassage(const model::Statement& statement)
+{
+    const model::StatementClass statementClass = statement.statementClass;
+    Passage passage{"class", Passage::Face::Prose, {{toQt(model::nameOf(statementClass)), toneOf(statementClass)}}};
+    if (!statement.reasons.empty()) {
+        passage.spans.push_back({": " + visibleList(statement.reasons, "; ")});
+    }
+    return passage;
+}
+
+Passage diffLine(std::string_view line)
+{
+    const QString text = toQt(report::visibleBlock(line));
+    if (line.starts_with("@@") || line.starts_with("--- ") || line.starts_with("+++ ")) {
+        return {.spans = {{text, Tone::Muted}}};
+    }
+    if (line.starts_with('-')) {
+        return {.spans = {{text, Tone::Danger}}, .wash = Tone::Danger};
+    }
+    // Not green, which would say that the addition is safe.
+    if (line.starts_with('+')) {
+        return {.spans = {{text, Tone::Neutral, Emphasis::Bold}}, .wash = Tone::Muted};
+    }
+    return {.spans = {{text}}};
+}
+
+Tone toneOfFinding(model::FindingKind kind)
+{
+    if (kind == model::FindingKind::Advice) {
+        return Tone::Neutral;
+    }
+    return kind == model::FindingKind::Gap ? Tone::Caution : Tone::Danger;
+}
+
+} // namespace
+
+Passages statementPassages(const std::vector<model::Statement>& statements)
+{
+    Passages passages;
+    int number = 0;
+    for (const model::Statement& statement : statements) {
+        const QString label = QString::number(++number);
+        passages.push_back(sqlPassage(
+            statements.size() == 1 ? "SQL" : label + " of " + QString::number(statements.size()), statement.sql, true));
+        if (!statement.resolvedSql.empty()) {
+            passages.push_back(sqlPassage("runs", statement.resolvedSql, false));
+        }
+        appendValues(passages, statement.parameters);
+        if (!statement.objects.empty()) {
+            passages.push_back({"objects", Passage::Face::Prose, {{visibleList(statement.objects, ", ")}}});
+        }
+        passages.push_back(whyPassage(statement));
+    }
+    return passages;
+}
+
+Passages transactionPassages(const model::OpenTransaction& transaction)
+{
+    Passages passages;
+    for (const model::EarlierStatement& statement : transaction.statements) {
+        passages.push_back(sqlPassage("ran", statement.sql, true));
+        appendValues(passages, statement.parameters);
+        passages.push_back({"result", Passage::Face::Prose, {{visibleText(statement.result)}}});
+    }
+    if (transaction.omitted > 0) {
+        const QString more = toQt(report::quantity(static_cast<std::int64_t>(transaction.omitted), "more write"));
+        passages.push_back({"and", Passage::Face::Prose, {{more + ", not listed", Tone::Caution}}, true});
+    }
+    return passages;
+}
+
+Passages diffPassages(std::string_view unifiedDiff)
+{
+    Passages passages;
+    while (!unifiedDiff.empty()) {
+        const std::string_view line = unifiedDiff.substr(0, unifiedDiff.find('\n'));
+        passages.push_back(diffLine(line));
+        unifiedDiff.remove_prefix(std::min(line.size() + 1, unifiedDiff.size()));
+    }
+    return passages;
+}
+
+Passages findingPassages(const std::vector<model::Finding>& findings)
+{
+    Passages passages;
+    for (const model::Finding& finding : findings) {
+        const Span text{toQt(report::findingText(finding)), toneOfFinding(finding.kind)};
+        passages.push_back({"finding", Passage::Face::Prose, {text}, true});
+        if (finding.witness) {
+            passages.push_back(sqlPassage("witness", *finding.witness, false));
+        }
+    }
+    return passages;
+}
+
+} // namespace countersign::ui

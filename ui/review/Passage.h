@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/Request.h"
+#include "ui/style/Theme.h"
+
+#include <QString>
+
+namespace countersign::ui {
+
+enum class Emphasis { None, Bold, Italic, Shaded };
+
+struct Span {
+    /// Already made visible.
+    QString text;
+    Tone ink = Tone::Neutral;
+    Emphasis emphasis = Emphasis::None;
+};
+
+/// Lines of text under one label. Labels stand in a margin that no agent's text can reach, so SQL cannot pose as the
+/// console's remarks on it.
+struct Passage {
+    enum class Face { Code, Prose };
+
+    QString label;
+    Face face = Face::Code;
+    std::vector<Span> spans;
+    /// Set off from the passage before it.
+    bool startsSection = false;
+    std::optional<Tone> wash;
+};
+
+using Passages = std::vector<Passage>;
+
+/// Each statement, with its bound values, its objects and why it was held.
+Passages statementPassages(const std::vector<model::Statement>& statements);
+Passages transactionPassages(const model::OpenTransaction& transaction);
+Passages diffPassages(std::string_view unifiedDiff);
+Passages findingPassages(const std::vector<model::Finding>& findings);
+
+} // namespace countersign::ui

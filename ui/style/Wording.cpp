@@ -1,0 +1,65 @@
+#include "ui/style/Wording.h"
+
+#include "report/Visible.h"
+
+#include <QDateTime>
+
+namespace countersign::ui {
+
+QString toQt(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString visibleText(std::string_view text)
+{
+    return toQt(report::visible(text));
+}
+
+QString visibleMessage(std::string_view text)
+{
+    return toQt(report::visibleExcerpt(text, 500));
+}
+
+QString localTime(os::Time time)
+{
+    return QDateTime::fromSecsSinceEpoch(time.time_since_epoch().count()).toString("yyyy-MM-dd HH:mm:ss");
+}
+
+QString dotted(QStringList parts)
+{
+    parts.removeAll(QString());
+    return parts.join(" · ");
+}
+
+Tone toneOf(model::Verdict verdict)
+{
+    if (verdict == model::Verdict::Holds) {
+        return Tone::Good;
+    }
+    return verdict == model::Verdict::Violated ? Tone::Danger : Tone::Caution;
+}
+
+Tone toneOf(model::RequestState state)
+{
+    switch (state) {
+    case model::RequestState::Succeeded:
+        return Tone::Good;
+    case model::RequestState::Failed:
+        return Tone::Caution;
+    case model::RequestState::InDoubt:
+        return Tone::Danger;
+    default:
+        return Tone::Neutral;
+    }
+}
+
+Tone toneOf(model::StatementClass statementClass)
+{
+    if (statementClass == model::StatementClass::Destructive) {
+        return Tone::Danger;
+    }
+    return statementClass >= model::StatementClass::Access ? Tone::Caution : Tone::Neutral;
+}
+
+} // namespace countersign::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/RequestRecord.h"
+#include "ui/style/Theme.h"
+
+#include <QString>
+
+namespace countersign::ui {
+
+/// For text that is already safe to show, such as the results of `report`.
+QString toQt(std::string_view text);
+
+/// For one line of what an agent or a database wrote.
+QString visibleText(std::string_view text);
+
+/// The same for a message of any length, cut to a few lines.
+QString visibleMessage(std::string_view text);
+
+QString localTime(os::Time time);
+
+/// The parts that are not empty, with a dot between them.
+QString dotted(QStringList parts);
+
+Tone toneOf(model::Verdict verdict);
+Tone toneOf(model::RequestState state);
+Tone toneOf(model::StatementClass statementClass);
+
+} // namespace countersign::ui

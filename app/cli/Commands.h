@@ -38,6 +38,7 @@ private:
     std::map<const CLI::App*, Action> m_actions;
 };
 
+void addSetupCommands(Program& program);
 void addOperatorCommands(Program& program);
 
 } // namespace countersign::cli

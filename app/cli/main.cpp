@@ -3,6 +3,7 @@
 int main(int argc, char** argv)
 {
     countersign::cli::Program program;
+    countersign::cli::addSetupCommands(program);
     countersign::cli::addOperatorCommands(program);
     return program.run(argc, argv);
 }

@@ -2,7 +2,7 @@
 
 #include "os/Files.h"
 
-#include <QTest>
+#include <QStringList>
 
 #include <cstdlib>
 
@@ -93,35 +93,34 @@ void Keyring::start()
         .environment = environment(),
         .input = "login password",
     });
-    awaitDaemon(*m_daemon, "gnome-keyring-daemon", [this] { return isServiceReady(); });
+    awaitDaemon(*m_daemon, "gnome-keyring-daemon",
+                [this] { return collectionProperty("Locked").ends_with("false\n"); });
 }
 
 void Keyring::stop()
 {
     m_daemon.reset();
-    // Lets this process's D-Bus clients learn that the service has gone.
-    if (QCoreApplication::instance() != nullptr) {
-        QTest::qWait(100);
-    }
 }
 
 void Keyring::reset()
 {
-    stop();
-    std::filesystem::remove_all(home() / ".local/share/keyrings");
     start();
+    const QStringList parts = QString::fromStdString(collectionProperty("Items")).split('"');
+    for (qsizetype quoted = 1; quoted < parts.size(); quoted += 2) {
+        callService({parts[quoted].toStdString(), "org.freedesktop.Secret.Item.Delete"});
+    }
 }
 
-bool Keyring::isServiceReady() const
+std::string Keyring::collectionProperty(const std::string& name) const
 {
-    const os::Completion reply = os::run({
-        .program = "dbus-send",
-        .arguments = {"--session", "--print-reply", "--dest=org.freedesktop.secrets",
-                      "/org/freedesktop/secrets/aliases/default", "org.freedesktop.DBus.Properties.Get",
-                      "string:org.freedesktop.Secret.Collection", "string:Locked"},
-        .environment = environment(),
-    });
-    return reply.output.find("boolean false") != std::string::npos;
+    return callService({"/org/freedesktop/secrets/aliases/default", "org.freedesktop.DBus.Properties.Get",
+                        "string:org.freedesktop.Secret.Collection", "string:" + name});
+}
+
+std::string Keyring::callService(std::vector<std::string> call) const
+{
+    call.insert(call.begin(), {"--session", "--print-reply", "--dest=org.freedesktop.secrets"});
+    return os::run({.program = "dbus-send", .arguments = std::move(call), .environment = environment()}).output;
 }
 
 } // namespace countersign::test

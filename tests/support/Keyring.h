@@ -21,16 +21,18 @@ public:
 
     [[nodiscard]] std::filesystem::path home() const { return m_folder.path() / "home"; }
 
-    /// Starts the keyring's daemon, or stops it so that there is no keychain. What it stores survives.
+    /// Starts the keyring's daemon, or stops it so that there is no keychain. What it stores survives, but
+    /// libsecret's session does not: a process that has used the daemon cannot use its successor.
     void start();
     void stop();
 
-    /// Starts over with a running keyring that holds nothing.
+    /// Leaves a running keyring that holds nothing, without restarting it.
     void reset();
 
 private:
     [[nodiscard]] std::filesystem::path runtimeFolder() const { return m_folder.path() / "run"; }
-    [[nodiscard]] bool isServiceReady() const;
+    std::string collectionProperty(const std::string& name) const;
+    std::string callService(std::vector<std::string> call) const;
 
     os::TemporaryDirectory m_folder{"countersign-keyring"};
     std::optional<os::Process> m_bus;

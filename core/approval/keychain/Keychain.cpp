@@ -34,7 +34,8 @@ Failure failureOf(const QKeychain::Job& job)
     }
     return {Failure::Cause::NoKeychain,
             "No system keychain is available" + detail +
-                "Countersign never stores your key in a file. Start a keychain such as GNOME Keyring or KWallet, or "
+                "Countersign never stores your key in a file. Start a keychain such as GNOME Keyring or KWallet and "
+                "then start Countersign again, or "
                 "sign with an SSH key: countersign approve --ssh-key FILE."};
 }
 

@@ -48,5 +48,11 @@ int main(int argc, char** argv)
         return 2;
     }
     const auto application = countersign::test::applicationFactory()(argc, argv);
-    return QTest::qExec(chosen->second().get(), argc - 1, argv + 1);
+    try {
+        return QTest::qExec(chosen->second().get(), argc - 1, argv + 1);
+    } catch (const std::exception& error) {
+        // Qt Test throws it on. Left uncaught it would skip the destructors that remove servers and folders.
+        std::cerr << "Unhandled exception: " << error.what() << '\n';
+        return 1;
+    }
 }

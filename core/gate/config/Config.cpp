@@ -29,6 +29,11 @@ bool isPlainName(std::string_view name)
     });
 }
 
+bool isQualifiedName(std::string_view name)
+{
+    return name.find('.') != std::string_view::npos && !name.ends_with(')');
+}
+
 std::map<std::string, Section> namedSections(const Section& top, std::string_view key)
 {
     auto sections = top.sections(key);
@@ -105,6 +110,9 @@ Target readTarget(const std::string& name, const Section& section)
     target.accessRules = section.path("access_rules");
     target.approvals = static_cast<unsigned>(section.count("approvals", mostApprovals).value_or(target.approvals));
     target.trustedFunctions = section.texts("trusted_functions").value_or(target.trustedFunctions);
+    if (!std::ranges::all_of(target.trustedFunctions, isQualifiedName)) {
+        section.fail("trusted_functions", R"(must name each function with its schema and no brackets, as "auth.uid")");
+    }
     return target;
 }
 
@@ -224,6 +232,10 @@ Config load(const std::filesystem::path& file)
         throw ConfigError(fmt::format("{} cannot be read: {}", path.string(), error.code().message()));
     }
     const auto table = parseToml(text, path);
+    // Taken for a configuration, a file that a failed save left empty would shut every agent out at a reload.
+    if (table.empty()) {
+        throw ConfigError(fmt::format("{} holds no settings", path.string()));
+    }
     return readConfig(Section(table, path), path.parent_path());
 }
 

@@ -21,6 +21,7 @@ private slots:
     void namesTheLineAndHidesPasswords_data();
     void namesTheLineAndHidesPasswords();
     void namesAMissingFile();
+    void refusesAnEmptyFile();
 
 private:
     config::Config load(const QString& text) const;
@@ -148,6 +149,7 @@ void ConfigTest::namesTheLineAndHidesPasswords_data()
     row("tilde", "state_dir = '~/x'", "line 1: `state_dir` starts with ~");
     row("text for number", app + "approvals = '2'", "line 3: `targets.app.approvals` must be a whole number");
     row("no approvals", app + "approvals = 0", "line 3: `targets.app.approvals` must be a whole number");
+    row("bare function", app + "trusted_functions = ['uid']", "line 3: `targets.app.trusted_functions` must name");
     row("mode", app + "mode = 'hunter2'", "line 3: `targets.app.mode` must be");
     for (const char* duration : {"15", "'15'", "'0s'", "'-1s'", "'1.5h'", "'1h30m'", "'99999999999999999d'"}) {
         row(duration, QString("hold_timeout = ") + duration, "line 1: `hold_timeout` must be a duration");
@@ -194,6 +196,11 @@ void ConfigTest::namesAMissingFile()
     } catch (const config::ConfigError& error) {
         QVERIFY2(QString(error.what()).contains("absent.toml cannot be read: No such file"), error.what());
     }
+}
+
+void ConfigTest::refusesAnEmptyFile()
+{
+    QVERIFY_THROWS_EXCEPTION(config::ConfigError, load("# Nothing yet\n"));
 }
 
 COUNTERSIGN_TEST(ConfigTest)

@@ -41,7 +41,15 @@ countersign_tests(gate countersign::server)
 
 countersign_tests(tools countersign::setup)
 
-countersign_tests(ui countersign::ui)
+# <QTest> is a different header once Qt Widgets is linked.
+add_library(countersign_ui_test_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
+target_link_libraries(countersign_ui_test_precompiled PRIVATE Qt6::Test Qt6::Widgets Qt6::Network)
+target_precompile_headers(countersign_ui_test_precompiled PRIVATE
+    <QAbstractItemView> <QTest> <algorithm> <chrono> <filesystem> <functional> <map> <memory> <set> <variant>)
+block()
+    set(COUNTERSIGN_PRECOMPILED countersign_ui_test_precompiled)
+    countersign_tests(ui countersign::ui Qt6::Network PkgConfig::Pq)
+endblock()
 
 # Builds the programs that a folder's tests run along with those tests.
 function(countersign_tests_run folder)
@@ -54,4 +62,4 @@ endfunction()
 
 countersign_tests_run(gate countersign-gate)
 countersign_tests_run(tools countersign-gate countersign)
-countersign_tests_run(ui countersign-gate countersign)
+countersign_tests_run(ui countersign-gate countersign countersign-console)

@@ -57,7 +57,7 @@ QLayout* DecisionDialog::makeButtons(model::DecisionKind kind)
     const bool approves = kind == model::DecisionKind::Approve;
     auto* cancel = named("cancel", new QPushButton("Cancel", this));
     m_sign = named("sign", new QPushButton(approves ? "Sign and approve" : "Sign and reject", this));
-    // Enter may reject, but never approves.
+    // Enter in a field may reject, but never approves.
     cancel->setAutoDefault(false);
     m_sign->setAutoDefault(false);
     m_sign->setDefault(!approves);

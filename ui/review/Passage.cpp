@@ -14,7 +14,8 @@ constexpr std::size_t mostHighlightedTokens = 20'000;
 
 Span spanOf(const SqlToken& token)
 {
-    const QString text = toQt(report::visibleBlock(token.text));
+    // The dot stands for the tokens before this one, without which the end of their line would count as blank.
+    const QString text = toQt(report::visibleBlock('.' + std::string(token.text))).sliced(1);
     switch (token.kind) {
     case TokenKind::Keyword:
         return {text, Tone::Neutral, Emphasis::Bold};

@@ -1,0 +1,127 @@
+#include "ScriptedGate.h"
+
+#include <QLocalSocket>
+
+namespace countersign::test {
+
+ScriptedGate::ScriptedGate()
+    : m_info{"0",
+             signing::SigningKey::generate().publicKey(),
+             {{"alice", m_key.publicKey()}},
+             "/etc/countersign/allowed_signers"}
+{
+    start();
+}
+
+void ScriptedGate::start()
+{
+    m_server = std::make_unique<QLocalServer>();
+    QObject::connect(m_server.get(), &QLocalServer::newConnection,
+                     [this] { serve(m_server->nextPendingConnection()); });
+    if (!m_server->listen(socket().c_str())) {
+        throw std::runtime_error(m_server->errorString().toStdString());
+    }
+}
+
+void ScriptedGate::stop()
+{
+    m_server.reset();
+}
+
+void ScriptedGate::serve(QLocalSocket* client)
+{
+    QObject::connect(client, &QLocalSocket::readyRead, [this, client] {
+        while (client->canReadLine()) {
+            const control::Call call = control::decodeCall(client->readLine().trimmed().toStdString());
+            client->write(control::encode(control::Reply{call.serial, answer(call.body)}).c_str());
+        }
+    });
+}
+
+model::RequestId ScriptedGate::hold(model::Request request, model::RequestState state)
+{
+    request.gate = m_info.key.fingerprint();
+    model::RequestRecord held{{request.id, state, request.statementClass, request.created, request.expires,
+                               request.agent.name, request.target.name, request.target.environment,
+                               request.statements.front().sql.substr(0, 200)}};
+    held.summary.isAwaited = true;
+    if (state != model::RequestState::Reviewing) {
+        held.summary.verdict = request.evidence.access.verdict;
+        held.document = model::encode(request);
+    }
+    std::erase_if(m_records, [&](const auto& other) { return other.summary.id == request.id; });
+    m_records.insert(m_records.begin(), held);
+    announce(request.id);
+    return request.id;
+}
+
+model::RequestRecord& ScriptedGate::record(const model::RequestId& id)
+{
+    return *std::ranges::find_if(m_records, [&](const auto& held) { return held.summary.id == id; });
+}
+
+void ScriptedGate::announce(const model::RequestId& id)
+{
+    for (QLocalSocket* client : m_server ? m_server->findChildren<QLocalSocket*>() : QList<QLocalSocket*>()) {
+        client->write(control::encode(control::Reply{0, control::Changed{record(id).summary}}).c_str());
+    }
+}
+
+void ScriptedGate::close(const model::RequestId& id, const model::Outcome& outcome)
+{
+    record(id).summary.state = outcome.state;
+    record(id).outcome = outcome;
+    announce(id);
+}
+
+control::ReplyBody ScriptedGate::answer(const control::CallBody& call)
+{
+    if (std::holds_alternative<control::Hello>(call)) {
+        return m_info;
+    }
+    if (const auto* get = std::get_if<control::GetRequest>(&call)) {
+        return record(get->id);
+    }
+    if (const auto* decision = std::get_if<control::Decide>(&call)) {
+        return decide(*decision);
+    }
+    if (const auto* page = std::get_if<control::ListHistory>(&call)) {
+        return history(*page);
+    }
+    control::RequestList undecided = history({.limit = m_records.size()});
+    std::erase_if(undecided.requests, [](const auto& summary) { return !model::isUndecided(summary.state); });
+    return undecided;
+}
+
+control::ReplyBody ScriptedGate::decide(const control::Decide& call)
+{
+    model::RequestRecord& held = record(call.id);
+    const auto verification = signing::verifyReceipt(
+        call.receipt, {*held.document, m_info.key.fingerprint(), m_info.approvers, os::now(), std::chrono::hours(1)});
+    const auto* verified = std::get_if<signing::VerifiedReceipt>(&verification);
+    if (m_refusal || verified == nullptr) {
+        return m_refusal ? *m_refusal : std::get<signing::Refusal>(verification);
+    }
+    held.receipts.push_back(verified->accepted());
+    close(call.id, verified->approves()
+                       ? model::Outcome{model::RequestState::Succeeded, "", verified->request().evidence.impact.rows}
+                       : model::Outcome{model::RequestState::Rejected, verified->decision().reason});
+    return control::Accepted{verified->approver(), held.summary};
+}
+
+control::RequestList ScriptedGate::history(const control::ListHistory& page) const
+{
+    control::RequestList list;
+    bool hasStarted = !page.before;
+    for (const model::RequestRecord& held : m_records) {
+        if (hasStarted && list.requests.size() == page.limit) {
+            list.hasMore = true;
+        } else if (hasStarted) {
+            list.requests.push_back(held.summary);
+        }
+        hasStarted = hasStarted || held.summary.id == page.before;
+    }
+    return list;
+}
+
+} // namespace countersign::test

@@ -67,22 +67,7 @@ std::string visibleGap(std::string_view gap)
     return ' ' + marker(fmt::format("{} {}", gap.size(), noun)) + ' ';
 }
 
-void appendVisibleLine(std::string& result, std::string_view line)
-{
-    while (!line.empty()) {
-        result += visibleGap(takePrefix(line, line.find_first_not_of(gapCharacters)));
-        result += visible(takePrefix(line, line.find_first_of(gapCharacters)));
-    }
-}
-
-std::string visibleBlankLines(std::size_t count)
-{
-    return count <= maxBlankLines ? std::string(count, '\n') : marker(fmt::format("{} blank lines", count)) + '\n';
-}
-
-} // namespace
-
-std::string visible(std::string_view text)
+std::string visibleCharacters(std::string_view text)
 {
     std::string result;
     std::size_t stacked = 0;
@@ -105,6 +90,28 @@ std::string visible(std::string_view text)
     return result;
 }
 
+std::string visibleLine(std::string_view line, std::string_view blanks)
+{
+    std::string result;
+    while (!line.empty()) {
+        result += visibleGap(takePrefix(line, line.find_first_not_of(blanks)));
+        result += visibleCharacters(takePrefix(line, line.find_first_of(blanks)));
+    }
+    return result;
+}
+
+std::string visibleBlankLines(std::size_t count)
+{
+    return count <= maxBlankLines ? std::string(count, '\n') : marker(fmt::format("{} blank lines", count)) + '\n';
+}
+
+} // namespace
+
+std::string visible(std::string_view text)
+{
+    return visibleLine(text, " ");
+}
+
 std::string visibleBlock(std::string_view text)
 {
     std::string result;
@@ -117,7 +124,7 @@ std::string visibleBlock(std::string_view text)
             continue;
         }
         result += visibleBlankLines(std::exchange(blankLines, 0));
-        appendVisibleLine(result, line);
+        result += visibleLine(line, gapCharacters);
         // PostgreSQL ends a `--` comment at a lone carriage return, so what follows one must start a line.
         if (ending == "\r") {
             result += visible(ending);

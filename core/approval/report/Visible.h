@@ -11,7 +11,7 @@ inline constexpr std::string_view markerOpen = "⟦";
 inline constexpr std::string_view markerClose = "⟧";
 
 /// For one line. Control, bidirectional and invisible characters, line breaks among them, become markers such as
-/// `⟦U+202E⟧`, and bytes that are not UTF-8 become `⟦0xFF⟧`.
+/// `⟦U+202E⟧`. Bytes that are not UTF-8 become `⟦0xFF⟧`, and a long run of spaces `⟦400 spaces⟧`.
 std::string visible(std::string_view text);
 
 /// For SQL and other text of several lines. Line breaks and tabs stay, but runs of white space that could push

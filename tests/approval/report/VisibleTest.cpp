@@ -46,6 +46,7 @@ private slots:
     void nothingHidesBehindWhiteSpace()
     {
         COMPARE_TEXT(visibleBlock("a;" + std::string(400, ' ') + "drop"), "a; ⟦400 spaces⟧ drop");
+        COMPARE_TEXT(visible("a" + std::string(41, ' ') + "b"), "a ⟦41 spaces⟧ b");
         COMPARE_TEXT(visibleBlock("a;" + std::string(30, '\t') + "drop"), "a; ⟦30 tabs⟧ drop");
         COMPARE_TEXT(visibleBlock("a;\n \n\t\n\r\n\ndrop"), "a;\n⟦4 blank lines⟧\ndrop");
         COMPARE_TEXT(visibleExcerpt("\n a;" + std::string(4000, ' ') + "drop table t", 10), "a; drop t…");

@@ -29,9 +29,8 @@ void replaceAllowedSigners(const std::filesystem::path& file, std::string_view t
 
 signing::PublicKey readPublicKey(const std::string& keyOrFile)
 {
-    std::error_code ignored;
-    const bool isKey =
-        trimmed(keyOrFile).find(' ') != std::string::npos && !std::filesystem::exists(keyOrFile, ignored);
+    // Every OpenSSH key, of whatever type, is its type's name and then base64 that starts this way.
+    const bool isKey = keyOrFile.find(" AAAA") != std::string::npos || keyOrFile.starts_with("ssh-ed25519 ");
     const std::string text = isKey ? keyOrFile : os::readTextFile(keyOrFile);
     if (text.find("PRIVATE KEY") != std::string::npos) {
         throw Error("that is a private key. Give its public half, the file that ends in .pub");

@@ -1,5 +1,9 @@
 # Tests gain nothing from optimisation, and compile in half the time without it.
 set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8)
+    # Its QTRY_ macros narrow their own timeout.
+    add_compile_options(-Wno-conversion)
+endif()
 add_library(countersign_test_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
 target_link_libraries(countersign_test_precompiled PRIVATE Qt6::Test)
 target_precompile_headers(countersign_test_precompiled PRIVATE

@@ -95,6 +95,11 @@ struct Classification {
     bool copiesFromClient = false;
     /// Even Parse may run harmful code: a literal can reach a harmful domain check inside an array or a row type.
     bool isUnsafeToDescribe = false;
+    /// It reaches a function that passes as a read and yet does more than give a value: an advisory lock, a sleep,
+    /// or code that only the operator's trust vouches for.
+    bool hasSideEffects = false;
+    /// It reaches a function that may give another value at each call, whatever the functions on the way declare.
+    bool isVolatile = false;
 
     /// The catalog played a part.
     bool usesCatalog = false;

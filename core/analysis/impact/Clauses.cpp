@@ -1,0 +1,228 @@
+#include "impact/Clauses.h"
+
+#include "impact/Syntax.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace countersign::impact {
+
+namespace {
+
+using model::RowAction;
+
+/// What follows the target's name and alias. Keywords cannot show where that is: a table may be called `set`.
+Phrase afterTarget(sql::Node target, Phrase text)
+{
+    if (text.has(0, "only")) {
+        text = text.from(1);
+    }
+    if (text.has(0, "(")) {
+        text = text.enclosed().after;
+    } else {
+        text = text.from(1);
+        while (text.has(0, ".") || text.has(0, "uescape")) {
+            text = text.from(2);
+        }
+    }
+    if (text.has(0, "*")) {
+        text = text.from(1);
+    }
+    return target["alias"] ? text.from(text.has(0, "as") ? 2 : 1) : text;
+}
+
+/// One column's share of `(a, b) = (1, 2)` or of `(a, b) = (SELECT …)`.
+Assignment readShare(Assignment assignment, Phrase source)
+{
+    const auto row = assignment.tree["source"];
+    const auto index = static_cast<std::size_t>(assignment.tree["colno"].integer() - 1);
+    const auto width = static_cast<std::size_t>(assignment.tree["ncolumns"].integer());
+    if (row.is("SubLink")) {
+        std::vector<std::string> names;
+        for (std::size_t column = 0; column < width; ++column) {
+            names.push_back(fmt::format("c{}", column));
+        }
+        assignment.value =
+            fmt::format("(select c{} from {} countersign_row({}))", index, source.text(), fmt::join(names, ", "));
+    } else if (const auto items = source.enclosed().before.split(","); items.size() == width) {
+        assignment.tree = row["args"].at(index);
+        assignment.value = items[index].text();
+    }
+    return assignment;
+}
+
+std::vector<Assignment> readAssignments(sql::Node targets, Phrase list)
+{
+    const auto items = list.split(",");
+    std::vector<Assignment> assignments;
+    std::size_t started = 0;
+    for (const auto target : targets) {
+        Assignment assignment{.column = std::string(target["name"].text()), .tree = target["val"]};
+        if (assignment.tree["colno"].integer() <= 1) {
+            ++started;
+        }
+        const auto source = started <= items.size() ? items[started - 1].cut("=").after : Phrase();
+        if (assignment.tree.is("MultiAssignRef")) {
+            assignment = readShare(assignment, source);
+        } else {
+            assignment.value = source.text();
+        }
+        if (source.isEmpty() || target["indirection"] || assignment.tree.is("SetToDefault")) {
+            assignment.value.reset();
+        }
+        assignments.push_back(std::move(assignment));
+    }
+    return assignments;
+}
+
+/// Reads the WHERE clause, and returns what comes before it.
+Phrase readCondition(Write& write, sql::Node where, Phrase text)
+{
+    const auto parts = text.cut("where");
+    if (where.is("CurrentOfExpr")) {
+        write.obstacle = "it changes the row that a cursor stands on";
+    } else if (where) {
+        write.condition = parts.after.text();
+    }
+    return parts.before;
+}
+
+Write readDelete(sql::Node tree, Phrase text)
+{
+    Write write{.action = RowAction::Delete, .target = tree["relation"]};
+    write.sources = readCondition(write, tree["whereClause"], text).cut("using").after.text();
+    return write;
+}
+
+Write readUpdate(sql::Node tree, Phrase text)
+{
+    Write write{.action = RowAction::Update, .target = tree["relation"]};
+    const auto parts = readCondition(write, tree["whereClause"], afterTarget(write.target, text.from(1))).cut("from");
+    write.sources = parts.after.text();
+    write.assignments = readAssignments(tree["targetList"], parts.before.from(1));
+    return write;
+}
+
+Conflict readConflict(sql::Node insert)
+{
+    Conflict conflict;
+    for (const auto column : insert["cols"]) {
+        conflict.insertedColumns.emplace_back(column["name"].text());
+    }
+    for (const auto key : insert["onConflictClause"]["infer"]["indexElems"]) {
+        conflict.keys.emplace_back(key["name"].text());
+    }
+    if (std::ranges::count(conflict.keys, std::string()) > 0) {
+        conflict.keys.clear();
+    }
+    return conflict;
+}
+
+std::optional<std::int64_t> listedRowsOf(sql::Node query)
+{
+    if (!query) {
+        return 1;
+    }
+    const auto rows = query["valuesLists"];
+    if (!rows || query["limitCount"] || query["limitOffset"]) {
+        return std::nullopt;
+    }
+    return static_cast<std::int64_t>(rows.size());
+}
+
+std::vector<Write> readInsert(sql::Node tree, Phrase text)
+{
+    Write insert{.action = RowAction::Insert, .target = tree["relation"]};
+    insert.listedRows = listedRowsOf(tree["selectStmt"]);
+    auto query = afterTarget(insert.target, text.from(2));
+    if (tree["cols"]) {
+        query = query.enclosed().after;
+    }
+    if (query.has(0, "overriding")) {
+        query = query.from(3);
+    }
+    const auto clause = tree["onConflictClause"];
+    if (!clause) {
+        insert.sources = query.text();
+        return {insert};
+    }
+
+    auto start = query.size();
+    for (const auto position : query.positions("on")) {
+        start = query.has(position + 1, "conflict") ? position : start;
+    }
+    insert.sources = query.first(start).text();
+    insert.conflict = readConflict(tree);
+    if (clause["action"].text() != "ONCONFLICT_UPDATE") {
+        return {insert};
+    }
+    auto update = insert;
+    update.action = RowAction::Update;
+    const auto list = readCondition(update, clause["whereClause"], query.from(start).cut("do").after.from(2));
+    update.assignments = readAssignments(clause["targetList"], list);
+    return {insert, update};
+}
+
+/// Each WHEN clause is an UPDATE … FROM, a DELETE … USING or an INSERT … SELECT, for the rows that earlier ones leave.
+std::vector<Write> readMerge(sql::Node tree, Phrase text)
+{
+    const auto target = tree["relation"];
+    const auto parts = afterTarget(target, text.from(2)).from(1).split("when");
+    const auto on = parts.at(0).positions("on").back();
+    const auto source = parts[0].first(on).text();
+    const auto join = parts[0].from(on + 1).text();
+
+    std::vector<Write> writes;
+    std::string leftMatched = fmt::format("({})", join);
+    std::string leftUnmatched = fmt::format("not exists (select from {} where {})",
+                                            Write{.target = target}.targetItem(relationName(target)), leftMatched);
+    std::size_t index = 0;
+    for (const auto clause : tree["mergeWhenClauses"]) {
+        const auto halves = parts.at(++index).cut("then");
+        const auto test = clause["condition"] ? halves.before.cut("and").after.text() : "true";
+        const bool isMatched = halves.before.has(0, "matched");
+        const bool isBySource = halves.before.has(2, "by") && halves.before.has(3, "source");
+        auto& left = isMatched ? leftMatched : leftUnmatched;
+
+        Write write{.target = target, .sources = source, .condition = fmt::format("{} and ({})", left, test)};
+        if (isBySource) {
+            write.obstacle = "rows that MERGE does not match by source are not counted";
+        } else {
+            left += fmt::format(" and ({}) is not true", test);
+        }
+        if (halves.after.has(0, "insert")) {
+            write.action = RowAction::Insert;
+            write.sources = "select " + write.matches();
+        } else if (halves.after.has(0, "update")) {
+            write.action = RowAction::Update;
+            write.assignments = readAssignments(clause["targetList"], halves.after.from(2));
+        } else if (!halves.after.has(0, "delete")) {
+            continue;
+        }
+        writes.push_back(std::move(write));
+    }
+    return writes;
+}
+
+} // namespace
+
+bool isModification(sql::Node tree)
+{
+    return tree.is("InsertStmt") || tree.is("UpdateStmt") || tree.is("DeleteStmt") || tree.is("MergeStmt");
+}
+
+std::vector<Write> readClauses(sql::Node tree, Phrase text)
+{
+    text = text.cut("returning").before;
+    if (tree.is("DeleteStmt")) {
+        return {readDelete(tree, text)};
+    }
+    if (tree.is("UpdateStmt")) {
+        return {readUpdate(tree, text)};
+    }
+    return tree.is("InsertStmt") ? readInsert(tree, text) : readMerge(tree, text);
+}
+
+} // namespace countersign::impact

@@ -1,0 +1,47 @@
+#include "impact/History.h"
+
+#include <algorithm>
+#include <array>
+
+namespace countersign::impact {
+
+void History::record(const classify::Classification& classification)
+{
+    m_isOpaque = m_isOpaque || classification.classes.contains(model::StatementClass::Opaque);
+    if (classification.catalogChange != classify::CatalogChange::None) {
+        m_changesSchema = true;
+        m_reshaped.insert(classification.objects.begin(), classification.objects.end());
+    }
+    for (const auto& name : classification.settings) {
+        m_changesSettings = m_changesSettings || !isOperationalSetting(name);
+        m_movesNames = m_movesNames || name == "search_path";
+    }
+    if (classification.wallSetting == classify::WallSetting::ResetDefault) {
+        m_changesSettings = true;
+    }
+}
+
+void History::record(sql::Node statement)
+{
+    m_renames = m_renames || statement.is("RenameStmt") || statement.is("AlterObjectSchemaStmt");
+}
+
+bool History::changesRowsOf(const Relation& relation) const
+{
+    return m_hasUnknownRows || m_families.contains(relation.family);
+}
+
+bool History::reshapes(const Relation& relation) const
+{
+    return m_isOpaque || m_reshaped.contains(relation.name);
+}
+
+bool isOperationalSetting(std::string_view name)
+{
+    constexpr std::array<std::string_view, 5> names = {"application_name", "client_encoding", "client_min_messages",
+                                                       "exit_on_error", "check_function_bodies"};
+    return name.ends_with("_timeout") || name.starts_with("transaction_") || name.starts_with("default_transaction_") ||
+           std::ranges::count(names, name) > 0;
+}
+
+} // namespace countersign::impact

@@ -1,0 +1,163 @@
+#include "impact/Prober.h"
+
+#include "impact/Queries.h"
+#include "impact/Syntax.h"
+#include "postgres/Savepoint.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace countersign::impact {
+
+namespace {
+
+// A review of thousands of statements must end too: it stops counting after the first, and planning after the second.
+constexpr std::chrono::seconds countingAllowance{10};
+constexpr std::chrono::seconds planningAllowance{20};
+
+std::string objectionTo(const classify::Classification& found)
+{
+    if (found.statementClass != model::StatementClass::Read) {
+        return "finding its rows would be more than a read" +
+               (found.reasons.empty() ? "" : ": " + found.reasons.front());
+    }
+    if (found.hasUnknownNames) {
+        return "it names something that does not exist yet";
+    }
+    if (found.hasSideEffects || !found.settings.empty()) {
+        return "finding its rows would call a function that has side effects";
+    }
+    return {};
+}
+
+std::optional<std::int64_t> plannedRows(const Answer& plan)
+{
+    constexpr std::string_view label = " rows=";
+    constexpr double mostRows = 1e15;
+    const auto& top = *plan.rows.at(0).at(0);
+    const auto position = top.rfind(label);
+    if (position == std::string::npos) {
+        return std::nullopt;
+    }
+    return static_cast<std::int64_t>(std::min(std::stod(top.substr(position + label.size())), mostRows));
+}
+
+} // namespace
+
+Prober::Prober(postgres::Backend& backend, Relations& relations, classify::Context context, std::stop_token stop)
+    : m_backend(backend)
+    , m_relations(relations)
+    , m_classifier(std::move(context))
+    , m_stop(std::move(stop))
+{
+}
+
+Prober::Probe Prober::prepare(const std::string& query, const Bindings& bindings)
+{
+    // The server refuses values that a query does not use, so those that it does use are numbered afresh.
+    Probe probe;
+    std::map<std::size_t, std::size_t> numbers;
+    probe.text = replaceParameters(query, [&](std::size_t number) -> std::string {
+        if (number == 0 || number > bindings.values.size() || !bindings.areReadable) {
+            probe.objection = "a bound value cannot be read";
+            return "null";
+        }
+        const auto [entry, isNew] = numbers.emplace(number, numbers.size() + 1);
+        if (isNew) {
+            probe.values.push_back(bindings.values[number - 1]);
+        }
+        const auto type = number <= bindings.types.size() ? bindings.types[number - 1] : 0;
+        return type == 0 ? fmt::format("(${})", entry->second)
+                         : fmt::format("(${}::{})", entry->second, m_relations.typeName(type));
+    });
+    if (!probe.objection.empty()) {
+        return probe;
+    }
+
+    const auto script = parseOne(probe.text);
+    if (!script) {
+        probe.objection = "no query could be derived from it";
+        return probe;
+    }
+    const std::vector<std::optional<std::string_view>> texts(probe.values.begin(), probe.values.end());
+    const auto found = m_classifier.inspect(script->statements().front(), {}, texts);
+    probe.objection = objectionTo(found);
+    probe.isVolatile = found.isVolatile;
+    return probe;
+}
+
+Answer Prober::send(const Probe& probe, std::chrono::seconds allowance)
+{
+    if (!probe.objection.empty()) {
+        return {Answer::Kind::Refused, probe.objection};
+    }
+    if (isStopped() || std::chrono::steady_clock::now() - m_start > allowance) {
+        return {Answer::Kind::TooSlow, "the review ran out of time"};
+    }
+    try {
+        const postgres::Savepoint scope(m_backend);
+        return {.rows = m_backend.query(probe.text, probe.values).rows};
+    } catch (const postgres::QueryError& error) {
+        if (isTimeout(error)) {
+            return {Answer::Kind::TooSlow, "counting took too long, or waited for a lock"};
+        }
+        return {Answer::Kind::Failed, fmt::format("the query for its rows failed: {}", error.what())};
+    }
+}
+
+Answer Prober::ask(const std::string& query, const Bindings& bindings)
+{
+    return send(prepare(query, bindings), countingAllowance);
+}
+
+Figure Prober::count(const std::string& query, const Bindings& bindings)
+{
+    const auto probe = prepare(fmt::format("select pg_catalog.count(*) from ({}) countersign_rows", query), bindings);
+    const auto answer = send(probe, countingAllowance);
+    if (answer) {
+        auto figure = Figure::counted(*toCount(answer.rows.at(0).at(0)));
+        figure.doubt(probe.isVolatile ? "it calls a volatile function, so it may find other rows when it runs" : "");
+        return figure;
+    }
+    if (answer.kind == Answer::Kind::TooSlow) {
+        if (const auto plan = send(prepare("explain " + query, bindings), planningAllowance)) {
+            return Figure::estimated(plannedRows(plan), answer.reason + "; this is the planner's estimate");
+        }
+    }
+    return Figure::unknown(answer.reason);
+}
+
+Figure Prober::countAll(const Relation& relation, const std::string& fromItem)
+{
+    if (!relation.isPopulated) {
+        return Figure::counted(0);
+    }
+    if (relation.hasForeignRows) {
+        return Figure::unknown("its rows are on another server");
+    }
+    if (relation.hidesRows) {
+        return Figure::estimated(relation.estimatedRows, "row security hides rows from this role");
+    }
+    const auto answer = ask("select pg_catalog.count(*) from " + fromItem);
+    return answer ? Figure::counted(*toCount(answer.rows.at(0).at(0)))
+                  : Figure::estimated(relation.estimatedRows, answer.reason);
+}
+
+bool Prober::isRepeatable(const std::string& query, const Bindings& bindings)
+{
+    const auto probe = prepare(query, bindings);
+    return probe.objection.empty() && !probe.isVolatile;
+}
+
+bool Prober::changesNothing(const std::string& query)
+{
+    const auto [entry, isNew] = m_changesNothing.emplace(query, false);
+    if (const auto script = isNew ? parseOne(query) : std::nullopt) {
+        const auto found = m_classifier.inspect(script->statements().front());
+        entry->second = found.statementClass == model::StatementClass::Read && !found.hasUnknownNames;
+    }
+    return entry->second;
+}
+
+} // namespace countersign::impact

@@ -1,0 +1,125 @@
+#include "impact/Sampling.h"
+
+#include "impact/Queries.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace countersign::impact {
+
+namespace {
+
+constexpr int sampleRows = 5;
+constexpr int longestValue = 200;
+
+/// The value as its type prints it, which a cast to text does not always give.
+std::string shown(std::size_t position)
+{
+    return fmt::format("case when pg_catalog.num_nulls(v{0}) operator(pg_catalog.=) 0 "
+                       "then pg_catalog.left(pg_catalog.concat(v{0}), {1}) end",
+                       position, longestValue + 1);
+}
+
+/// Gives the old values, then the new ones, then how many joined rows match the row.
+std::string sampleQuery(const Selection& selection, const std::vector<Column>& columns,
+                        const std::vector<std::string>& newValues)
+{
+    const auto& write = selection.write;
+    std::vector<std::string> inner;
+    for (const auto& column : columns) {
+        inner.push_back(selection.column(column.name));
+    }
+    std::vector<std::string> computed;
+    for (const auto& value : newValues) {
+        inner.push_back(fmt::format("countersign_new.countersign_{}", computed.size()));
+        computed.push_back(fmt::format("{} as countersign_{}", value, computed.size()));
+    }
+    computed.emplace_back("pg_catalog.count(*) over () as countersign_matches");
+    inner.emplace_back("countersign_new.countersign_matches");
+
+    std::vector<std::string> names;
+    std::vector<std::string> outer;
+    for (std::size_t position = 0; position < inner.size(); ++position) {
+        names.push_back(fmt::format("v{}", position));
+        outer.push_back(shown(position));
+    }
+    const bool isJoined = !write.sources.empty();
+    return fmt::format("select {} from ({} select {} from {} cross join lateral (select {} {} limit 1) countersign_new "
+                       "where {} limit {}) countersign_sample({})",
+                       fmt::join(outer, ", "), write.with, fmt::join(inner, ", "),
+                       write.targetItem(selection.target.named().name), fmt::join(computed, ", "),
+                       isJoined && !newValues.empty() ? write.matches() : "", write.test(), sampleRows,
+                       fmt::join(names, ", "));
+}
+
+/// Ends a value that is longer than the limit with an ellipsis, which the server's encoding may lack.
+void markCut(postgres::Value& value)
+{
+    if (!value) {
+        return;
+    }
+    int characters = 0;
+    for (std::size_t index = 0; index < value->size(); ++index) {
+        const bool continuesCharacter = (static_cast<unsigned char>((*value)[index]) & 0xC0U) == 0x80U;
+        if (!continuesCharacter && ++characters > longestValue) {
+            value->replace(index, std::string::npos, "…");
+            return;
+        }
+    }
+}
+
+} // namespace
+
+Sampling takeSample(const Selection& selection, Relations& relations, Prober& prober)
+{
+    const auto& relation = selection.target.named();
+    const auto& columns = relations.columns(relation);
+    const bool isUpdate = selection.write.action == model::RowAction::Update;
+    model::Sample sample{.relation = relation.name, .action = selection.write.action};
+
+    // For each column, where a row of the answer has its value after the update.
+    std::vector<std::optional<std::size_t>> after;
+    std::vector<std::string> newValues;
+    for (const auto& column : columns) {
+        sample.columns.push_back(column.name);
+        if (!isUpdate) {
+            continue;
+        }
+        if (selection.assignmentTo(column.name) == nullptr && !column.isComputed) {
+            after.emplace_back(after.size());
+        } else if (const auto value = storedValue(selection, column, prober)) {
+            after.emplace_back(columns.size() + newValues.size());
+            newValues.push_back(*value);
+        } else {
+            after.emplace_back();
+            sample.unknownColumns.push_back(column.name);
+        }
+    }
+
+    auto answer = prober.ask(sampleQuery(selection, columns, newValues), selection.bindings);
+    if (!answer) {
+        return {.note = fmt::format("has no sample of {}: {}", relation.name, answer.reason)};
+    }
+    Sampling sampling;
+    for (auto& row : answer.rows) {
+        std::ranges::for_each(row, markCut);
+        if (toCount(row.back()) > 1) {
+            sampling.note = fmt::format("joins a row of {} to several others, and may take its new values from any "
+                                        "of them",
+                                        relation.name);
+        }
+        auto& shownRow = sample.rows.emplace_back();
+        shownRow.before.assign(row.begin(), row.begin() + std::ssize(columns));
+        for (const auto position : after) {
+            shownRow.after.push_back(position ? row[*position] : std::nullopt);
+        }
+    }
+    if (!sample.rows.empty()) {
+        sampling.sample = std::move(sample);
+    }
+    return sampling;
+}
+
+} // namespace countersign::impact

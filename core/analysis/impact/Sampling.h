@@ -1,0 +1,17 @@
+#pragma once
+
+#include "impact/Selection.h"
+
+namespace countersign::impact {
+
+struct Sampling {
+    /// Absent where the rows could not be read, or there are none.
+    std::optional<model::Sample> sample;
+    /// What the operator should know of it, if anything.
+    std::string note;
+};
+
+/// A few of the rows that an UPDATE or DELETE reaches, before and after. A long value is cut, and ends with "…".
+Sampling takeSample(const Selection& selection, Relations& relations, Prober& prober);
+
+} // namespace countersign::impact

@@ -1,0 +1,138 @@
+#include "impact/Syntax.h"
+
+#include "impact/Phrase.h"
+#include "sql/Quoting.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <charconv>
+
+namespace countersign::impact {
+
+namespace {
+
+bool executesItsQuery(sql::Node explain)
+{
+    bool analyzes = false;
+    for (const auto option : explain["options"]) {
+        if (option["defname"].text() == "analyze") {
+            const auto value = option["arg"];
+            const auto word = sql::lowerCase(value.text());
+            analyzes = value.is("Integer") ? value.integer() != 0 : word != "false" && word != "off";
+        }
+    }
+    return analyzes;
+}
+
+std::string explainedText(Phrase explain)
+{
+    auto rest = explain.from(1);
+    if (rest.has(0, "(")) {
+        rest = rest.enclosed().after;
+    }
+    while (rest.has(0, "analyze") || rest.has(0, "analyse") || rest.has(0, "verbose")) {
+        rest = rest.from(1);
+    }
+    return rest.text();
+}
+
+std::string executedText(Phrase execute, const classify::Source& prepared,
+                         const std::function<std::string(postgres::Oid)>& typeName)
+{
+    const auto arguments = execute.enclosed().before.split(",");
+    return replaceParameters(prepared.sql, [&](std::size_t number) -> std::string {
+        if (number == 0 || number > arguments.size()) {
+            return "null";
+        }
+        const auto argument = arguments[number - 1].text();
+        const auto type = number <= prepared.parameterTypes.size() ? prepared.parameterTypes[number - 1] : 0;
+        return type == 0 ? fmt::format("({})", argument) : fmt::format("(({})::{})", argument, typeName(type));
+    });
+}
+
+bool isClockFunction(std::string_view name)
+{
+    return name == "now" || name == "transaction_timestamp" || name == "statement_timestamp" || name == "age";
+}
+
+} // namespace
+
+std::optional<sql::Script> parseOne(std::string text)
+{
+    auto result = sql::parse(std::move(text));
+    auto* script = std::get_if<sql::Script>(&result);
+    return script != nullptr && script->statements().size() == 1 ? std::optional(std::move(*script)) : std::nullopt;
+}
+
+std::optional<sql::Script> unwrap(const std::string& text, const classify::Source* prepared,
+                                  const std::function<std::string(postgres::Oid)>& typeName)
+{
+    auto script = parseOne(text);
+    if (!script) {
+        return script;
+    }
+    const auto& statement = script->statements().front();
+    const auto tree = statement.tree();
+    if (tree.is("ExplainStmt") && executesItsQuery(tree)) {
+        return unwrap(explainedText(Phrase(sql::scan(statement.text()))), prepared, typeName);
+    }
+    if (tree.is("CopyStmt") && tree["query"]) {
+        return parseOne(Phrase(sql::scan(statement.text())).enclosed().before.text());
+    }
+    if (tree.is("ExecuteStmt") && prepared != nullptr) {
+        return parseOne(executedText(Phrase(sql::scan(statement.text())), *prepared, typeName));
+    }
+    return script;
+}
+
+std::string replaceParameters(std::string_view text, const std::function<std::string(std::size_t)>& replacement)
+{
+    std::string replaced;
+    std::size_t copied = 0;
+    sql::Scanner scanner(text);
+    while (const auto token = scanner.next()) {
+        if (token->kind == sql::Token::Kind::Parameter) {
+            std::size_t number = 0;
+            std::from_chars(token->text.data() + 1, token->text.data() + token->text.size(), number);
+            replaced.append(text.substr(copied, token->offset - copied)).append(replacement(number));
+            copied = token->end();
+        }
+    }
+    return replaced.append(text.substr(copied));
+}
+
+std::string relationName(sql::Node rangeVar)
+{
+    return sql::quoteQualified(rangeVar["schemaname"].text(), rangeVar["relname"].text());
+}
+
+std::string dottedName(sql::Node parts)
+{
+    std::vector<std::string> quoted;
+    for (const auto part : parts.names()) {
+        quoted.push_back(sql::quoteIdentifier(part));
+    }
+    return fmt::format("{}", fmt::join(quoted, "."));
+}
+
+Mentions::Mentions(sql::Node tree)
+{
+    sql::walk(tree, [this](sql::Node node) {
+        if (node.is("RangeVar")) {
+            relations.insert(relationName(node));
+        } else if (node.is("FuncCall")) {
+            const auto name = node["funcname"].names().back();
+            const std::vector<std::string_view> nulls(node["args"].size(), "null");
+            calls.insert({std::string(name),
+                          fmt::format("select {}({})", dottedName(node["funcname"]), fmt::join(nulls, ", "))});
+            readsClock = readsClock || isClockFunction(name);
+        } else if (node.is("SQLValueFunction")) {
+            const auto function = node["op"].text();
+            readsClock = readsClock || function.find("TIME") != std::string_view::npos || function.ends_with("DATE");
+        }
+        return true;
+    });
+}
+
+} // namespace countersign::impact

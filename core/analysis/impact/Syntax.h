@@ -1,0 +1,44 @@
+#pragma once
+
+#include "classify/Classification.h"
+#include "sql/Parser.h"
+
+#include <set>
+
+namespace countersign::impact {
+
+/// Nothing unless the text is exactly one statement that the parser can read.
+std::optional<sql::Script> parseOne(std::string text);
+
+/// The statement that really runs: the one inside EXPLAIN ANALYZE or COPY (…) TO, or the one behind EXECUTE, with the
+/// arguments in place of its parameters. `typeName` spells a type.
+std::optional<sql::Script> unwrap(const std::string& text, const classify::Source* prepared,
+                                  const std::function<std::string(postgres::Oid)>& typeName);
+
+/// Puts `replacement(n)` in place of each `$n`.
+std::string replaceParameters(std::string_view text, const std::function<std::string(std::size_t)>& replacement);
+
+/// The name in a RangeVar, quoted, and qualified as it was written.
+std::string relationName(sql::Node rangeVar);
+/// The same for a list of name parts.
+std::string dottedName(sql::Node parts);
+
+/// What a piece of SQL names itself, as opposed to what views and functions lead to.
+struct Mentions {
+    struct Call {
+        std::string name;
+        /// The call with NULL for each argument, as a query to be classified.
+        std::string query;
+
+        auto operator<=>(const Call&) const = default;
+    };
+
+    explicit Mentions(sql::Node tree);
+
+    std::set<std::string> relations;
+    std::set<Call> calls;
+    /// It has now(), CURRENT_DATE or the like, whose value moves on before the statement is approved.
+    bool readsClock = false;
+};
+
+} // namespace countersign::impact

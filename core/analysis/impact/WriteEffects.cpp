@@ -1,0 +1,245 @@
+#include "impact/WriteEffects.h"
+
+#include "impact/Cascade.h"
+#include "impact/Sampling.h"
+#include "impact/Syntax.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace countersign::impact {
+
+namespace {
+
+class WriteExaminer {
+public:
+    WriteExaminer(sql::Node statement, const Bindings& bindings, const Examination& examination)
+        : m_mentions(statement)
+        , m_bindings(bindings)
+        , m_with(examination)
+    {
+    }
+
+    Effects run(const std::vector<Write>& writes, const std::vector<std::string>& objects)
+    {
+        checkCalls();
+        for (const auto& write : writes) {
+            const auto name = relationName(write.target);
+            const bool mayHaveMoved = m_with.history.movesNames() && !write.target["schemaname"];
+            if (const auto* relation = mayHaveMoved ? nullptr : m_with.relations.find(name)) {
+                examine({write, resolveTarget(*relation, write.action, m_with.relations), m_bindings});
+            } else {
+                addUnresolved(write, objects);
+            }
+            m_origins.resize(m_effects.rows.size(), write.origin);
+        }
+        doubtOverlaps();
+        return std::move(m_effects);
+    }
+
+private:
+    void checkCalls()
+    {
+        for (const auto& call : m_mentions.calls) {
+            const auto& traits = m_with.relations.function(call.name);
+            const bool isSafe = (traits.isBuiltIn && !traits.isUserDefined && call.name == "nextval") ||
+                                m_with.prober.changesNothing(call.query);
+            if (!isSafe || (traits.isUserDefined && m_with.history.changesAnySchema())) {
+                m_effects.leaveOpen(fmt::format("calls {}, which may change other rows", call.name));
+            }
+        }
+    }
+
+    bool callsAny(bool FunctionTraits::*trait)
+    {
+        return std::ranges::any_of(
+            m_mentions.calls, [&](const Mentions::Call& call) { return m_with.relations.function(call.name).*trait; });
+    }
+
+    /// Whether an earlier statement could change what a probe of this one finds.
+    bool readsChangedState()
+    {
+        const auto& history = m_with.history;
+        if (history.changesAnySchema() || history.changesSettings()) {
+            return true;
+        }
+        return history.changesAnyRows() && (callsAny(&FunctionTraits::isUserDefined) ||
+                                            std::ranges::any_of(m_mentions.relations, [&](const std::string& name) {
+                                                const auto* relation = m_with.relations.find(name);
+                                                return relation != nullptr &&
+                                                       (relation->kind == Relation::Kind::View || relation->hidesRows ||
+                                                        history.changesRowsOf(*relation));
+                                            }));
+    }
+
+    Figure probe(const Write& write, const std::string& query)
+    {
+        if (!write.obstacle.empty()) {
+            return Figure::unknown(write.obstacle);
+        }
+        auto figure = m_with.prober.count(query, m_bindings);
+        if (!figure.count && !m_with.prober.changesNothing(query)) {
+            m_effects.areComplete = false;
+        }
+        figure.doubt(readsChangedState() ? "an earlier statement may change what this one finds" : "");
+        return figure;
+    }
+
+    /// A single row of VALUES multiplies when it calls a function that returns a set.
+    bool showsItsRows(const Write& write)
+    {
+        return write.listedRows && (write.listedRows > 1 || !callsAny(&FunctionTraits::returnsSet));
+    }
+
+    Figure countNewRows(const Write& write)
+    {
+        if (showsItsRows(write)) {
+            return Figure::counted(*write.listedRows);
+        }
+        if (write.listedRows) {
+            return Figure::unknown("its VALUES list calls a function that returns a set");
+        }
+        return probe(write, fmt::format("{} select from ({}) countersign_source", write.with, write.sources));
+    }
+
+    void addUnresolved(const Write& write, const std::vector<std::string>& objects)
+    {
+        auto name = relationName(write.target);
+        const auto qualified =
+            std::ranges::find_if(objects, [&](const std::string& object) { return object.ends_with("." + name); });
+        name = qualified == objects.end() ? name : *qualified;
+        const std::string reason = m_with.history.movesNames() ? "an earlier statement changes the search path"
+                                                               : "the relation does not exist yet";
+        const bool isListed = write.action == model::RowAction::Insert && showsItsRows(write);
+        m_effects.rows.push_back({.name = name,
+                                  .action = write.action,
+                                  .figure = Figure::estimated(isListed ? write.listedRows : std::nullopt, reason)});
+        m_effects.leaveOpen(fmt::format("writes to {}, which could not be examined: {}", name, reason));
+    }
+
+    void examine(const Selection& selection)
+    {
+        if (selection.write.conflict) {
+            examineUpsert(selection);
+        } else if (selection.write.action == model::RowAction::Insert) {
+            add(selection, countNewRows(selection.write));
+        } else {
+            addExisting(selection, probe(selection.write, selection.select("")));
+        }
+    }
+
+    void examineUpsert(Selection selection)
+    {
+        auto offered = countNewRows(selection.write);
+        const auto existing = conflictingRows(selection, m_with.relations);
+        auto conflicts = existing ? probe(existing->write, existing->select("")) : Figure();
+        conflicts.doubt("conflicts are foreseen by comparing the key columns");
+        offered.doubt(conflicts.count ? conflicts.note : "at most this many, since conflicts could not be foreseen");
+
+        if (selection.write.action == model::RowAction::Insert) {
+            if (offered.count && conflicts.count) {
+                offered.count = std::max<std::int64_t>(*offered.count - *conflicts.count, 0);
+            }
+            add(selection, offered);
+        } else if (conflicts.count) {
+            addExisting(*existing, conflicts);
+        } else {
+            selection.write.obstacle = "conflicts could not be foreseen";
+            add(selection, offered);
+            addConsequences(selection, Figure::unknown(selection.write.obstacle));
+        }
+    }
+
+    Figure add(const Selection& selection, Figure figure)
+    {
+        const auto event = eventOf(selection.write.action);
+        for (const auto* relation : selection.target.path) {
+            figure.doubt(doubtAbout(*relation, event, m_with));
+            checkHooks(*relation, event, m_with, m_effects);
+        }
+        const auto& table = selection.target.table();
+        m_effects.rows.push_back({&table, table.name, selection.write.action, figure});
+        return figure;
+    }
+
+    void addExisting(const Selection& selection, Figure figure)
+    {
+        const bool mayHaveRows = figure.count > 0;
+        if (std::ranges::any_of(selection.target.path, &Relation::hidesRows)) {
+            // A statement that reads no column is not held to the SELECT policy, so seeing no row proves nothing.
+            const std::string reason = "row security applies, so it may reach other rows than this role can read";
+            figure = figure.count == 0 ? Figure::unknown(reason) : figure;
+            figure.doubt(reason);
+        }
+        addConsequences(selection, add(selection, figure));
+        if (mayHaveRows && m_with.wantsSamples) {
+            auto sampling = takeSample(selection, m_with.relations, m_with.prober);
+            if (sampling.sample) {
+                m_effects.samples.push_back(std::move(*sampling.sample));
+            }
+            if (!sampling.note.empty()) {
+                m_effects.notes.push_back(std::move(sampling.note));
+            }
+        }
+    }
+
+    void addConsequences(const Selection& selection, const Figure& direct)
+    {
+        const auto doubts = [this](const Relation& relation, model::RowAction action) {
+            return doubtAbout(relation, eventOf(action), m_with);
+        };
+        for (const auto& found : followForeignKeys(selection, direct, m_with.relations, m_with.prober, doubts)) {
+            const auto& name = found.relation->name;
+            if (found.action) {
+                m_effects.rows.push_back({found.relation, name, *found.action, found.figure, found.through});
+                checkHooks(*found.relation, eventOf(*found.action), m_with, m_effects);
+            } else if (found.figure.basis == model::Basis::Counted) {
+                m_effects.notes.push_back(fmt::format("will fail on the foreign key {}: {} of {} would lose the row of "
+                                                      "{} that {} to",
+                                                      found.key, rowsInWords(*found.figure.count), name, found.through,
+                                                      found.figure.count == 1 ? "it refers" : "they refer"));
+            } else if (found.figure.count != 0) {
+                m_effects.notes.push_back(fmt::format("may fail on the foreign key {}, by which {} refers to {}",
+                                                      found.key, name, found.through));
+            }
+        }
+    }
+
+    /// Two parts of one statement that reach the same row change it only once.
+    void doubtOverlaps()
+    {
+        auto& rows = m_effects.rows;
+        std::map<postgres::Oid, std::set<std::size_t>> origins;
+        const auto changesExisting = [](const Effect& effect) {
+            return effect.relation != nullptr && effect.action != model::RowAction::Insert;
+        };
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            if (changesExisting(rows[index])) {
+                origins[rows[index].relation->family].insert(m_origins[index]);
+            }
+        }
+        for (auto& effect : rows) {
+            if (changesExisting(effect) && origins[effect.relation->family].size() > 1) {
+                effect.figure.doubt("several parts of the statement may reach the same rows");
+            }
+        }
+    }
+
+    Mentions m_mentions;
+    const Bindings& m_bindings;
+    const Examination& m_with;
+    Effects m_effects;
+    /// The origin of the write behind each of the effects' rows.
+    std::vector<std::size_t> m_origins;
+};
+
+} // namespace
+
+Effects examineWrites(sql::Node statement, const std::vector<Write>& writes, const Bindings& bindings,
+                      const std::vector<std::string>& objects, const Examination& examination)
+{
+    return WriteExaminer(statement, bindings, examination).run(writes, objects);
+}
+
+} // namespace countersign::impact

@@ -1,0 +1,117 @@
+#include "review/Review.h"
+
+#include "impact/Assessment.h"
+#include "impact/History.h"
+#include "impact/Queries.h"
+#include "postgres/Savepoint.h"
+#include "sql/Quoting.h"
+#include "sql/Scanner.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace countersign::review {
+
+namespace {
+
+using model::StatementClass;
+
+constexpr auto probeTimeout = "1s";
+constexpr auto probeLockTimeout = "250ms";
+
+/// Skips a setting that already has the value, since the role may not be allowed to set it.
+void adopt(postgres::Backend& target, const std::string& name, const std::string& value)
+{
+    if (target.query("select pg_catalog.current_setting($1, true)", {name}).rows.at(0).at(0) != value) {
+        impact::setLocally(target, name, value);
+    }
+}
+
+void takeOnSession(const Subject& subject, postgres::Backend& target)
+{
+    const auto& request = subject.request;
+    target.query("set local transaction_read_only = on");
+    impact::setLocally(target, "statement_timeout", probeTimeout);
+    impact::setLocally(target, "lock_timeout", probeLockTimeout);
+    for (const auto& [name, value] : request.settings) {
+        if (!impact::isOperationalSetting(sql::lowerCase(name))) {
+            adopt(target, name, value);
+        }
+    }
+    if (target.query("select current_user").rows.at(0).at(0) != request.target.role) {
+        impact::setLocally(target, "role", request.target.role);
+    }
+
+    // The server must resolve names, and read strings, as the classifier does.
+    std::vector<std::string> schemas;
+    std::ranges::transform(subject.context.searchPath.value_or(request.target.searchPath), std::back_inserter(schemas),
+                           sql::quoteIdentifier);
+    impact::setLocally(target, "search_path", fmt::to_string(fmt::join(schemas, ", ")));
+    impact::setLocally(target, "standard_conforming_strings", "on");
+    impact::setLocally(target, "jit", "off");
+}
+
+model::Impact assessImpact(const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
+{
+    std::vector<impact::AssessedStatement> statements;
+    for (std::size_t index = 0; index < subject.statements.size(); ++index) {
+        const auto& statement = subject.request.statements.at(index);
+        const auto& facts = subject.statements[index];
+        statements.push_back({statement.sql,
+                              {statement.parameters, facts.parameterTypes, facts.hasReadableValues},
+                              facts.classification});
+    }
+    try {
+        const postgres::Savepoint scope(target);
+        takeOnSession(subject, target);
+        return impact::assess(statements, target, subject.context, stop);
+    } catch (const postgres::QueryError& error) {
+        return {.notes = {fmt::format("No rows were counted, since the review could not take on the request's role and "
+                                      "settings: {}.",
+                                      error.what())}};
+    }
+}
+
+bool mayChangeSchema(const StatementFacts& facts)
+{
+    return facts.classification.catalogChange == classify::CatalogChange::Shared;
+}
+
+bool mayChangeAccess(const StatementFacts& facts)
+{
+    const auto& found = facts.classification;
+    if (found.statementClass == StatementClass::Read) {
+        return false;
+    }
+    const auto isSystemCatalog = [](const std::string& name) { return name.starts_with("pg_catalog.pg_"); };
+    return mayChangeSchema(facts) || found.statementClass == StatementClass::Opaque ||
+           found.classes.contains(StatementClass::Schema) || found.classes.contains(StatementClass::Access) ||
+           found.classes.contains(StatementClass::Opaque) || std::ranges::any_of(found.objects, isSystemCatalog);
+}
+
+model::Access judgeAccess(const Subject& subject)
+{
+    if (std::ranges::none_of(subject.statements, mayChangeAccess)) {
+        return {.verdict = model::Verdict::Holds, .summary = "this changes no policy or grant"};
+    }
+    return {
+        .verdict = model::Verdict::Unknown,
+        .summary = "this may change the schema or who has access",
+        .findings = {{.kind = model::FindingKind::Gap, .message = "The change was not checked against access rules."}}};
+}
+
+} // namespace
+
+model::Evidence review(const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
+{
+    model::Evidence evidence{assessImpact(subject, target, stop), judgeAccess(subject)};
+    if (std::ranges::any_of(subject.statements, mayChangeSchema)) {
+        evidence.impact.notes.emplace_back(
+            "The change was not rehearsed, so its schema diff, locks and table rewrites are unknown.");
+    }
+    return evidence;
+}
+
+} // namespace countersign::review

@@ -1,0 +1,272 @@
+#include "review/RunGuard.h"
+
+#include "impact/Counters.h"
+#include "impact/Discards.h"
+#include "impact/LockedCount.h"
+#include "impact/Syntax.h"
+#include "sql/Scanner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace countersign::review {
+
+namespace {
+
+using impact::Figure;
+using model::RowAction;
+
+constexpr auto notCounting = "track_counts is off, so the server does not count rows";
+
+std::int64_t totalOf(const std::vector<model::RowChange>& rows)
+{
+    std::int64_t total = 0;
+    for (const auto& change : rows) {
+        total += change.count.value_or(0);
+    }
+    return total;
+}
+
+/// Spares the parser the bulk of a large batch: only these can drop, empty or rewrite a table by themselves.
+bool mayReplaceTables(std::string_view text)
+{
+    sql::Scanner scanner(text);
+    auto first = scanner.next();
+    while (first && first->kind == sql::Token::Kind::Comment) {
+        first = scanner.next();
+    }
+    return first && (first->is("drop") || first->is("truncate") || first->is("alter") || first->is("cluster") ||
+                     first->is("refresh"));
+}
+
+/// TRUNCATE resets a table's counters, so a difference can be negative.
+impact::TableCounters growthOf(const impact::TableCounters& before, const impact::TableCounters& after)
+{
+    return {.name = after.name,
+            .inserted = std::max<std::int64_t>(after.inserted - before.inserted, 0),
+            .updated = std::max<std::int64_t>(after.updated - before.updated, 0),
+            .deleted = std::max<std::int64_t>(after.deleted - before.deleted, 0)};
+}
+
+Breach unreadable(const postgres::QueryError& error)
+{
+    return {fmt::format("the server's row counters could not be read: {}", error.what())};
+}
+
+Breach uncountable(std::string_view reason)
+{
+    return {fmt::format("the rows that it changes cannot be held to the approved limit: {}", reason)};
+}
+
+} // namespace
+
+struct RunGuard::State {
+    model::Request request;
+    std::optional<std::int64_t> maxRows;
+
+    std::vector<model::RowChange> rows;
+    /// The name under which each table's rows are reported.
+    std::map<postgres::Oid, std::string> reportedNames;
+    /// Those of the names that stand in for partitions or children.
+    std::set<std::string> parents;
+
+    // Of the statement that is being measured.
+    impact::Counters baseline;
+    std::vector<model::RowChange> discarded;
+    /// It runs code that could drop or truncate a table, which the counters would not show.
+    bool needsWatching = false;
+
+    [[nodiscard]] impact::CounterScope scope() const
+    {
+        return needsWatching ? impact::CounterScope::AllTables : impact::CounterScope::ChangedTables;
+    }
+
+    [[nodiscard]] bool isListed(const std::string& relation, std::optional<RowAction> action = {}) const
+    {
+        return std::ranges::any_of(request.evidence.impact.rows, [&](const model::RowChange& change) {
+            return change.relation == relation && change.action == action.value_or(change.action);
+        });
+    }
+
+    [[nodiscard]] std::optional<Breach> checkCap(std::string_view verb) const
+    {
+        const auto total = totalOf(rows) + totalOf(discarded);
+        if (!maxRows || total <= *maxRows) {
+            return std::nullopt;
+        }
+        return Breach{fmt::format("it {} {}, and the approval allows at most {}", verb, impact::rowsInWords(total),
+                                  impact::rowsInWords(*maxRows))};
+    }
+
+    /// Looks the relations up afresh: earlier statements may have renamed, made or filled them since the review.
+    std::optional<Breach> countDiscards(postgres::Backend& backend, const std::string& text)
+    {
+        const auto script = mayReplaceTables(text) ? impact::parseOne(text) : std::nullopt;
+        if (!script) {
+            return std::nullopt;
+        }
+        impact::Relations relations(backend);
+        const auto discards =
+            impact::findDiscards(script->statements().front().tree(), backend, relations).value_or(impact::Discards());
+        needsWatching = needsWatching && !discards.isExhaustive;
+        for (const auto& loss : discards.losses) {
+            const auto& name = loss.relation->name;
+            const auto figure =
+                countUnderLock(backend, *loss.relation, maxRows ? impact::Patience::Long : impact::Patience::Brief);
+            if (maxRows && figure.basis != model::Basis::Counted) {
+                return uncountable(fmt::format("{} could not be counted: {}", name, figure.note));
+            }
+            addRows(discarded, name, RowAction::Delete, figure, loss.through);
+        }
+        return checkCap("would change");
+    }
+
+    void learnNames(postgres::Backend& backend, const std::map<postgres::Oid, impact::TableCounters>& tables)
+    {
+        std::vector<postgres::Oid> unnamed;
+        for (const auto& table : tables) {
+            if (!reportedNames.contains(table.first)) {
+                unnamed.push_back(table.first);
+                reportedNames[table.first] = table.second.name;
+            }
+        }
+        if (unnamed.empty()) {
+            return;
+        }
+        for (const auto& [oid, names] : impact::readLineages(backend, unnamed)) {
+            const auto listed = std::ranges::find_if(names, [this](const std::string& name) { return isListed(name); });
+            reportedNames[oid] = listed == names.end() ? names.front() : *listed;
+            if (reportedNames[oid] != names.front()) {
+                parents.insert(reportedNames[oid]);
+            }
+        }
+    }
+
+    void addGrowth(postgres::Backend& backend, const impact::Counters& now)
+    {
+        std::map<postgres::Oid, impact::TableCounters> grown;
+        for (const auto& [oid, counters] : now.tables) {
+            const auto growth = growthOf(baseline.tables[oid], counters);
+            if (growth.inserted + growth.updated + growth.deleted > 0) {
+                grown[oid] = growth;
+            }
+        }
+        learnNames(backend, grown);
+
+        std::map<std::string, std::map<RowAction, std::int64_t>> relations;
+        for (const auto& [oid, growth] : grown) {
+            auto& counts = relations[reportedNames[oid]];
+            counts[RowAction::Insert] += growth.inserted;
+            counts[RowAction::Update] += growth.updated;
+            counts[RowAction::Delete] += growth.deleted;
+        }
+        for (auto& [name, counts] : relations) {
+            addRelation(name, counts);
+        }
+    }
+
+    void addRelation(const std::string& name, std::map<RowAction, std::int64_t>& counts)
+    {
+        // The server counts a row that an UPDATE moves to another partition as deleted and inserted.
+        if (isListed(name, RowAction::Update) && !isListed(name, RowAction::Insert) && parents.contains(name)) {
+            const auto moved = std::min(counts[RowAction::Insert], counts[RowAction::Delete]);
+            counts[RowAction::Update] += moved;
+            counts[RowAction::Insert] -= moved;
+            counts[RowAction::Delete] -= moved;
+        }
+        for (const auto& [action, count] : counts) {
+            if (count > 0) {
+                addRows(rows, name, action, Figure::counted(count));
+            }
+        }
+    }
+
+    [[nodiscard]] std::optional<Breach> checkStorage(const impact::Counters& now) const
+    {
+        for (const auto& [oid, before] : baseline.tables) {
+            const auto after = now.tables.find(oid);
+            if (before.storage != 0 && (after == now.tables.end() || after->second.storage != before.storage)) {
+                return uncountable(
+                    fmt::format("code that it ran dropped, emptied or rewrote the table {}", before.name));
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// Without counters, what the review listed is all that is known.
+    void reportUnknownRows()
+    {
+        for (const auto& change : request.evidence.impact.rows) {
+            const auto isDiscarded =
+                std::ranges::count(request.evidence.impact.discards, change.relation, &model::Discard::relation) > 0;
+            if (!isDiscarded) {
+                addRows(rows, change.relation, change.action, Figure::unknown(notCounting));
+            }
+        }
+    }
+};
+
+RunGuard::RunGuard(model::Request request, std::optional<std::int64_t> maxRows)
+    : m_state(std::make_unique<State>(State{.request = std::move(request), .maxRows = maxRows}))
+{
+}
+
+RunGuard::~RunGuard() = default;
+
+std::optional<Breach> RunGuard::before(postgres::Backend& backend, std::optional<std::size_t> statement)
+{
+    auto& state = *m_state;
+    state.discarded.clear();
+    state.needsWatching = state.maxRows && !state.request.evidence.impact.rowsAreComplete;
+    try {
+        if (statement) {
+            if (auto breach = state.countDiscards(backend, state.request.statements.at(*statement).sql)) {
+                return breach;
+            }
+        }
+    } catch (const postgres::QueryError& error) {
+        if (state.maxRows) {
+            return uncountable(error.what());
+        }
+    }
+    try {
+        state.baseline = impact::readCounters(backend, state.scope());
+    } catch (const postgres::QueryError& error) {
+        return unreadable(error);
+    }
+    return state.maxRows && !state.baseline.areKept ? std::optional(uncountable(notCounting)) : std::nullopt;
+}
+
+std::optional<Breach> RunGuard::after(postgres::Backend& backend)
+{
+    auto& state = *m_state;
+    for (const auto& change : std::exchange(state.discarded, {})) {
+        addRows(state.rows, change.relation, change.action, Figure{change.count, change.basis, change.note},
+                change.through);
+    }
+    try {
+        auto now = impact::readCounters(backend, state.scope());
+        state.addGrowth(backend, now);
+        if (!now.areKept) {
+            state.reportUnknownRows();
+        }
+        auto breach = state.maxRows && !now.areKept ? uncountable(notCounting) : state.checkCap("changed");
+        if (!breach && state.needsWatching) {
+            breach = state.checkStorage(now);
+        }
+        state.baseline = std::move(now);
+        return breach;
+    } catch (const postgres::QueryError& error) {
+        return unreadable(error);
+    }
+}
+
+std::vector<model::RowChange> RunGuard::rows() const
+{
+    return m_state->rows;
+}
+
+} // namespace countersign::review

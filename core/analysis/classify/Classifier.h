@@ -27,6 +27,9 @@ struct Context {
     /// NameChange.
     Lookup preparedStatement;
     Lookup cursor;
+    /// The unit is a simple Query, so none of it was planned earlier. Otherwise a name that a temporary table has
+    /// taken over could still mean the table that it hides.
+    bool isParsedAfresh = false;
 };
 
 /// The bound values that came in text form, or in the binary form of a text type. Any other is absent.

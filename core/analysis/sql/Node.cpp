@@ -64,10 +64,10 @@ Node NodeAccess::wrap(dom::element element, std::string_view field)
     dom::object object;
     if (element.get(object) == simdjson::SUCCESS) {
         const auto first = object.begin();
-        if (first == object.end()) {
+        if (first == object.end() && field.empty()) {
             return {};
         }
-        const std::string_view key = first.key();
+        const std::string_view key = first == object.end() ? field : first.key();
         if (key.front() >= 'A' && key.front() <= 'Z' && first.value().is_object()) {
             node.m_type = key;
             element = first.value();

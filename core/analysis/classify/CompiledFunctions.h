@@ -1,0 +1,24 @@
+#pragma once
+
+#include "catalog/Snapshot.h"
+#include "model/StatementClass.h"
+
+namespace countersign::classify {
+
+struct Conduct {
+    model::StatementClass statementClass = model::StatementClass::Read;
+    /// Completes a sentence that starts with the function's name.
+    std::string_view description;
+};
+
+/// What is known of a function that has no body to follow: a built-in one, or one in C or another language.
+/// Gives nothing for aggregates of the database's own, and its functions in SQL and PL/pgSQL.
+std::optional<Conduct> conductOf(const catalog::Function& function, const catalog::Snapshot& snapshot);
+
+/// Whether it is known to be a read without following anything.
+bool isPlainlyHarmless(const catalog::Function& function, const catalog::Snapshot& snapshot);
+
+/// Whether a well-known extension has a volatile function of this name that changes nothing.
+bool isHarmlessExtensionFunction(std::string_view name);
+
+} // namespace countersign::classify

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "model/StatementClass.h"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace countersign::classify {
+
+struct Finding {
+    model::StatementClass statementClass;
+    std::string reason;
+
+    bool operator==(const Finding&) const = default;
+};
+
+/// What has been found out about a statement, or about the code behind a name.
+struct Findings {
+    /// Only what is more than a read.
+    std::vector<Finding> effects;
+    std::set<std::string> settings;
+    bool endsTransaction = false;
+    bool isUnsafeToDescribe = false;
+    bool hasUnknownNames = false;
+
+    /// Keeps only the first few reasons of each class.
+    void add(model::StatementClass statementClass, std::string reason);
+    [[nodiscard]] model::StatementClass strictest() const;
+    [[nodiscard]] bool has(model::StatementClass statementClass) const;
+    [[nodiscard]] bool movesSearchPath() const;
+};
+
+/// A name as it stands in a reason.
+std::string shown(std::string_view name);
+
+} // namespace countersign::classify

@@ -1,0 +1,174 @@
+#include "session/Hold.h"
+
+#include "session/Errors.h"
+
+namespace countersign::session {
+
+Hold::Hold(Link& link, Transaction& transaction, CatalogView& catalog, Runner& runner)
+    : m_link(link)
+    , m_host(link.host())
+    , m_transaction(transaction)
+    , m_catalog(catalog)
+    , m_runner(runner)
+{
+}
+
+Hold::~Hold()
+{
+    if (m_isWaiting) {
+        m_host.leave(m_id);
+    } else if (m_ruling && std::holds_alternative<signing::VerifiedReceipt>(*m_ruling)) {
+        m_host.finish(m_id, {model::RequestState::Failed, "The client left before anything was sent."}, {});
+    }
+}
+
+Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_ptr<const Examination> examination,
+                                std::set<std::string> customSettings)
+{
+    // A block that has only described statements holds their locks for nothing.
+    m_transaction.leaveUnusedBlock();
+    const auto drafted = co_await draft(batch, examination, std::move(customSettings));
+    const auto& request = drafted->subject.request;
+
+    const auto admission = m_host.open(request, [this, wake = m_host.executor()](Ruling ruling) {
+        m_isWaiting = false;
+        m_ruling = std::move(ruling);
+        wake([] {});
+    });
+    if (const auto* refusal = std::get_if<wire::Diagnostic>(&admission)) {
+        co_return *refusal;
+    }
+    m_id = std::get<Admission>(admission).id;
+    m_isWaiting = true;
+    m_deadline = m_host.now() + m_host.terms().holdTimeout;
+    if (request.transaction || drafted->facts.holdsAdvisoryLocks) {
+        m_lockHolder = drafted->facts.processId;
+    }
+    m_link.pipeline().remark(errors::heldNotice(m_id, request));
+
+    std::exception_ptr exception;
+    try {
+        co_await awaitRuling(std::move(drafted->subject), std::get<Admission>(admission).needsReview);
+    } catch (...) {
+        exception = std::current_exception();
+    }
+    if (!exception) {
+        co_return *std::exchange(m_ruling, std::nullopt);
+    }
+    releaseRequest();
+    if (m_ending == Ending::Blocking || m_ending == Ending::BlockingByAdvisoryLock) {
+        co_await stopBlocking();
+    }
+    std::rethrow_exception(exception);
+}
+
+Task<std::shared_ptr<Hold::Draft>> Hold::draft(std::shared_ptr<const Batch> batch,
+                                               std::shared_ptr<const Examination> examination,
+                                               std::set<std::string> customSettings)
+{
+    const auto drafted = std::make_shared<Draft>();
+    const auto& plan = examination->plan;
+    auto& request = drafted->subject.request;
+    request.agent = m_host.terms().agent;
+    request.target = m_host.terms().target;
+    request.target.searchPath = examination->searchPath->named;
+    request.statementClass = plan.statementClass;
+    request.runsAlone = plan.runsAlone && !m_transaction.isInBlock();
+    if (m_transaction.isInBlock()) {
+        request.transaction = m_runner.journal().written();
+    }
+    drafted->subject.context = examination->context;
+
+    LoanJob complete = [drafted, batch, examination, first = batch->next, custom = std::move(customSettings),
+                        redact = m_host.redactor()](Loan& backend) {
+        auto& subject = drafted->subject;
+        drafted->facts = askFacts(backend, custom);
+        subject.request.target.role = drafted->facts.role;
+        subject.request.target.database = drafted->facts.database;
+        subject.request.settings = drafted->facts.settings;
+        subject.request.statements = examination->plan.statements;
+
+        ValueInquiry values(backend, examination->context, batch->encoding, redact);
+        auto shown = subject.request.statements.begin();
+        for (const auto& step : std::span(batch->steps).subspan(first, examination->plan.end - first)) {
+            if (step.startsStatement) {
+                subject.statements.push_back(values.complete(step, *shown++));
+            }
+        }
+    };
+    co_await m_link.probe(m_transaction.isInBlock(), Lane::Probing, std::move(complete));
+    co_return drafted;
+}
+
+Task<> Hold::awaitRuling(review::Subject subject, bool needsReview)
+{
+    if (needsReview && (m_transaction.isInBlock() || m_catalog.isOwn())) {
+        LoanJob review = m_host.reviewer(m_id, std::move(subject));
+        co_await m_link.probe(m_transaction.isInBlock(), Lane::Reviewing, std::move(review));
+    } else if (needsReview) {
+        m_host.review(m_id, std::move(subject));
+    }
+    co_await m_link.wakeup().until([this] { return m_ruling || m_link.isInterrupted(); });
+    if (!m_ruling) {
+        m_link.checkContinuing();
+    }
+}
+
+void Hold::tick()
+{
+    if (!m_isWaiting) {
+        return;
+    }
+    m_link.pipeline().keepAlive();
+    if (m_host.now() >= m_deadline) {
+        cutShort(Ending::TimedOut,
+                 errors::notDecidedInTime(m_id, m_host.terms().holdTimeout, !m_transaction.isInBlock()));
+    }
+    if (!m_lockHolder || (m_blocking && !m_blocking->isReady())) {
+        return;
+    }
+    const auto blocking = m_blocking ? m_blocking->take() : Blocking::Nothing;
+    if (blocking == Blocking::Nothing) {
+        m_host.checkBlocking(*m_lockHolder, m_blocking.emplace().provider(m_host.executor()));
+    } else {
+        cutShort(blocking == Blocking::ByLock ? Ending::Blocking : Ending::BlockingByAdvisoryLock,
+                 errors::blockedOthers(m_id));
+    }
+}
+
+void Hold::cutShort(Ending ending, wire::Diagnostic error)
+{
+    if (!m_link.isInterrupted()) {
+        m_ending = ending;
+        m_link.interrupt(std::move(error));
+        releaseRequest();
+    }
+}
+
+void Hold::releaseRequest()
+{
+    if (!std::exchange(m_isWaiting, false)) {
+        return;
+    }
+    if (m_ending == Ending::TimedOut) {
+        m_host.leave(m_id);
+    } else {
+        m_host.withdraw(m_id, m_ending == Ending::Cancelled ? "The client cancelled it."
+                                                            : "It blocked another connection while it waited.");
+    }
+}
+
+Task<> Hold::stopBlocking()
+{
+    co_await m_runner.rollBackFully();
+    if (m_ending == Ending::BlockingByAdvisoryLock) {
+        Awaited<Blocking> blocking;
+        m_host.checkBlocking(*m_lockHolder, blocking.provider(m_host.executor()));
+        co_await m_link.ready(blocking);
+        if (blocking.take() != Blocking::Nothing) {
+            throw errors::Abort{errors::advisoryLockBlocks(m_id)};
+        }
+    }
+}
+
+} // namespace countersign::session

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "session/Examiner.h"
+
+namespace countersign::session {
+
+/// One held unit, from the drafting of its request to the operator's ruling. Destroying it leaves the request.
+class Hold {
+public:
+    Hold(Link& link, Transaction& transaction, CatalogView& catalog, Runner& runner);
+    Hold(const Hold&) = delete;
+    Hold& operator=(const Hold&) = delete;
+    ~Hold();
+
+    /// `customSettings` names those that the client may have set. Throws errors::Abort if the wait is cut short.
+    Task<Ruling> obtainRuling(std::shared_ptr<const Batch> batch, std::shared_ptr<const Examination> examination,
+                              std::set<std::string> customSettings);
+
+    /// To be called a few times a second.
+    void tick();
+
+private:
+    struct Draft {
+        review::Subject subject;
+        SessionFacts facts;
+    };
+
+    enum class Ending { Cancelled, TimedOut, Blocking, BlockingByAdvisoryLock };
+
+    Task<std::shared_ptr<Draft>> draft(std::shared_ptr<const Batch> batch,
+                                       std::shared_ptr<const Examination> examination,
+                                       std::set<std::string> customSettings);
+    Task<> awaitRuling(review::Subject subject, bool needsReview);
+    void cutShort(Ending ending, wire::Diagnostic error);
+    void releaseRequest();
+    Task<> stopBlocking();
+
+    Link& m_link;
+    Host& m_host;
+    Transaction& m_transaction;
+    CatalogView& m_catalog;
+    Runner& m_runner;
+
+    model::RequestId m_id;
+    /// The queue knows of this session as the request's client.
+    bool m_isWaiting = false;
+    std::optional<Ruling> m_ruling;
+    Ending m_ending = Ending::Cancelled;
+    std::chrono::steady_clock::time_point m_deadline;
+    /// The backend's process, where it holds locks.
+    std::optional<int> m_lockHolder;
+    std::optional<Awaited<Blocking>> m_blocking;
+};
+
+} // namespace countersign::session

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "config/Config.h"
+#include "os/Executor.h"
+#include "review/Review.h"
+#include "signing/VerifiedReceipt.h"
+#include "wire/Backend.h"
+
+namespace countersign::session {
+
+/// Who the session is between, and on what terms. A reload may change them between two units.
+struct Terms {
+    model::Agent agent;
+    /// Without the role and the search path, which the client can change.
+    model::Target target;
+    model::Mode mode = model::Mode::ReadOnly;
+    std::vector<std::string> trustedFunctions;
+    std::chrono::milliseconds holdTimeout{};
+    config::Limits limits;
+};
+
+struct SharedCatalog {
+    /// Never null.
+    std::shared_ptr<const catalog::Snapshot> snapshot;
+    bool isCurrent = false;
+};
+
+/// Each has threads of its own, so that one kind of slow work cannot hold up another.
+enum class Lane { Parsing, Probing, Reviewing };
+
+enum class Blocking { Nothing, ByLock, ByAdvisoryLock };
+
+/// Absent on success; otherwise the cause.
+using Trouble = std::optional<std::string>;
+using Redactor = std::function<std::string(std::string_view sql)>;
+using Ruling = std::variant<signing::VerifiedReceipt, wire::Diagnostic>;
+using BackendJob = std::function<void(postgres::Backend&)>;
+
+struct Admission {
+    model::RequestId id;
+    bool needsReview = true;
+};
+
+/// All that a session needs from the rest of the gate. Unless it says otherwise, any thread may call a callback.
+class Host {
+public:
+    virtual ~Host() = default;
+
+    [[nodiscard]] virtual const Terms& terms() const = 0;
+    [[nodiscard]] virtual std::chrono::steady_clock::time_point now() const = 0;
+    /// Runs a job on the session's thread and then calls Session::advance, or drops the job if the session is gone.
+    virtual os::Executor executor() = 0;
+    virtual void offload(Lane lane, os::Job job) = 0;
+    [[nodiscard]] virtual Redactor redactor() const = 0;
+
+    [[nodiscard]] virtual SharedCatalog catalog() const = 0;
+    /// Finishes once the shared catalog is at least as new as this call.
+    virtual void refreshCatalog(std::function<void(Trouble)> done) = 0;
+    virtual void invalidateCatalog() = 0;
+
+    virtual void recordWrite(std::vector<model::Statement> statements, std::function<void(Trouble)> durable) = 0;
+    virtual void recordRefusal(std::vector<model::Statement> statements) = 0;
+
+    /// `ruled` is called on the session's thread, and never after leave or withdraw.
+    virtual std::variant<Admission, wire::Diagnostic> open(model::Request draft, std::function<void(Ruling)> ruled) = 0;
+    /// Reviews on a connection of the gate's own, whether or not the session lasts.
+    virtual void review(const model::RequestId& id, review::Subject subject) = 0;
+    /// The same work, for the session to run on the client's own backend.
+    virtual BackendJob reviewer(const model::RequestId& id, review::Subject subject) = 0;
+    virtual void leave(const model::RequestId& id) = 0;
+    virtual void withdraw(const model::RequestId& id, std::string reason) = 0;
+    virtual void finish(const model::RequestId& id, model::Outcome outcome, os::Job recorded) = 0;
+
+    /// Finishes once the target has signalled the session's backend.
+    virtual void cancelOnTarget(os::Job done) = 0;
+    /// Whether the backend has kept another connection waiting for longer than the gate allows.
+    virtual void checkBlocking(int processId, std::function<void(Blocking)> done) = 0;
+};
+
+} // namespace countersign::session

@@ -1,0 +1,136 @@
+#include "session/Inbox.h"
+
+#include "session/Errors.h"
+
+namespace countersign::session {
+namespace {
+
+/// A buffer that one large message has grown past this is given back.
+constexpr std::size_t retainedInboxBytes = 256UL << 10U;
+
+bool isCopyMessage(char type)
+{
+    return type == wire::frontend::copyData || type == wire::frontend::copyDone || type == wire::frontend::copyFail;
+}
+
+void checkMessageType(char type)
+{
+    using namespace wire::frontend;
+    for (const char known : {query, parse, bind, describe, execute, close, flush, sync, functionCall, terminate}) {
+        if (type == known) {
+            return;
+        }
+    }
+    if (!isCopyMessage(type)) {
+        throw wire::ProtocolError("invalid frontend message type " + std::to_string(static_cast<unsigned char>(type)));
+    }
+}
+
+} // namespace
+
+Inbox::Inbox(const config::Limits& limits)
+    : m_limits(limits)
+{
+}
+
+void Inbox::receive(std::string_view bytes)
+{
+    m_buffer.erase(0, std::exchange(m_position, 0));
+    if (m_buffer.empty() && m_buffer.capacity() > retainedInboxBytes) {
+        m_buffer.shrink_to_fit();
+    }
+    m_receivedBytes += bytes.size();
+    const auto skipped = std::min(m_bytesToSkip, bytes.size());
+    m_bytesToSkip -= skipped;
+    m_buffer += bytes.substr(skipped);
+}
+
+std::optional<Unit> Inbox::takeUnit()
+{
+    while (const auto header = m_hasTerminated ? std::nullopt : wire::peekHeader(unread())) {
+        checkMessageType(header->type);
+        if (auto objection = objectionTo(*header)) {
+            return refuse(*header, std::move(*objection));
+        }
+        if (header->size > unreadBytes()) {
+            break;
+        }
+        const auto message = take(header->size);
+        if (message.type() == wire::frontend::sync) {
+            return finishUnit(Unit::End::Sync);
+        }
+        if (message.type() == wire::frontend::flush) {
+            return finishUnit(Unit::End::Flush);
+        }
+        m_hasTerminated = message.type() == wire::frontend::terminate;
+        // Like the server, ignore the rest of a COPY that has failed.
+        if (!m_hasTerminated && !isCopyMessage(message.type())) {
+            m_unit += message.bytes;
+            ++m_unitMessages;
+        }
+        if (message.type() == wire::frontend::query) {
+            return finishUnit(Unit::End::Query);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<wire::Frame> Inbox::takeCopyMessage()
+{
+    while (const auto header = wire::peekHeader(unread())) {
+        if (header->size > m_limits.messageBytes) {
+            throw errors::Abort{errors::asFatal(errors::messageTooLarge(header->size, m_limits.messageBytes))};
+        }
+        if (header->size > unreadBytes()) {
+            break;
+        }
+        const auto message = take(header->size);
+        if (isCopyMessage(message.type())) {
+            return message;
+        }
+        if (message.type() != wire::frontend::sync && message.type() != wire::frontend::flush) {
+            throw wire::ProtocolError("unexpected message type during COPY from stdin");
+        }
+    }
+    return std::nullopt;
+}
+
+wire::Frame Inbox::take(std::size_t size)
+{
+    const wire::Frame message{unread().substr(0, size)};
+    m_position += message.bytes.size();
+    return message;
+}
+
+std::optional<wire::Diagnostic> Inbox::objectionTo(wire::Header header) const
+{
+    if (header.type == wire::frontend::functionCall) {
+        return errors::fastPathRefused();
+    }
+    if (header.size > m_limits.messageBytes) {
+        return errors::messageTooLarge(header.size, m_limits.messageBytes);
+    }
+    const bool extendsUnit = header.type != wire::frontend::sync && header.type != wire::frontend::flush;
+    if (extendsUnit &&
+        (m_unitMessages >= m_limits.pipelineMessages || m_unit.size() + header.size > m_limits.pipelineBytes)) {
+        return errors::pipelineTooLong(m_limits);
+    }
+    return std::nullopt;
+}
+
+Unit Inbox::refuse(wire::Header header, wire::Diagnostic refusal)
+{
+    m_bytesToSkip = header.size - take(header.size).bytes.size();
+    // In mid-pipeline the client is still to send its Sync, and all until then is discarded as after any error.
+    const bool awaitsReady = header.type == wire::frontend::query || header.type == wire::frontend::functionCall;
+    const auto end = header.type == wire::frontend::sync ? Unit::End::Sync : Unit::End::Flush;
+    return {{}, finishUnit(awaitsReady ? Unit::End::Query : end).end, std::move(refusal)};
+}
+
+Unit Inbox::finishUnit(Unit::End end)
+{
+    m_unitMessages = 0;
+    return {std::exchange(m_unit, {}), end};
+}
+
+} // namespace countersign::session

@@ -1,0 +1,146 @@
+#include "session/Names.h"
+
+namespace countersign::session {
+namespace {
+
+/// The server tells names apart by this many bytes only, so two longer names can mean one statement.
+std::string_view significantPart(std::string_view name)
+{
+    return name.substr(0, 63);
+}
+
+template <typename Table>
+void assignName(Table& table, std::string_view name, typename Table::mapped_type value, bool hasBase)
+{
+    std::string key(significantPart(name));
+    if (value || hasBase) {
+        table.insert_or_assign(std::move(key), std::move(value));
+    } else {
+        table.erase(key);
+    }
+}
+
+} // namespace
+
+Names::Names(const Names* base)
+    : m_statementBase(base)
+    , m_portalBase(base)
+{
+}
+
+StatementPointer Names::statement(std::string_view name) const
+{
+    if (const auto found = m_statements.find(significantPart(name)); found != m_statements.end()) {
+        return found->second;
+    }
+    return m_statementBase != nullptr ? m_statementBase->statement(name) : nullptr;
+}
+
+PortalPointer Names::portal(std::string_view name) const
+{
+    if (const auto found = m_portals.find(significantPart(name)); found != m_portals.end()) {
+        return found->second;
+    }
+    auto inherited = m_portalBase != nullptr ? m_portalBase->portal(name) : nullptr;
+    return inherited && m_hasBaseTransactionEnded && !inherited->outlivesTransaction ? nullptr : inherited;
+}
+
+void Names::apply(const Step& step)
+{
+    switch (step.kind) {
+    case Step::Kind::Parse:
+        setStatement(step.as<wire::Parse>().name, step.statement);
+        break;
+    case Step::Kind::Bind:
+        setPortal(wire::Reader(step.message.body()).text(), step.portal);
+        break;
+    case Step::Kind::Close:
+        if (const auto close = step.as<wire::Close>(); close.object == wire::Object::Statement) {
+            setStatement(close.name, nullptr);
+        } else {
+            setPortal(close.name, nullptr);
+        }
+        break;
+    case Step::Kind::Execute:
+        if (step.portal && !step.portal->hasStarted) {
+            const Portal started{
+                .statement = step.statement, .classification = step.classification, .hasStarted = true};
+            setPortal(step.as<wire::Execute>().portal, std::make_shared<Portal>(started));
+        }
+        break;
+    case Step::Kind::Describe:
+    case Step::Kind::QueryPart:
+        break;
+    }
+    if (!step.startsStatement) {
+        return;
+    }
+    if (const auto& change = step.classification->nameChange) {
+        apply(*change, step);
+    }
+    using Kind = classify::TransactionControl::Kind;
+    if (const auto kind = step.classification->control.kind; kind == Kind::Commit || kind == Kind::Rollback) {
+        endTransaction();
+    }
+}
+
+void Names::apply(const classify::NameChange& change, const Step& step)
+{
+    using Kind = classify::NameChange::Kind;
+    switch (change.kind) {
+    case Kind::Prepare:
+    case Kind::Deallocate:
+        setStatement(change.name, step.declared);
+        break;
+    case Kind::Declare:
+        setPortal(change.name, std::make_shared<Portal>(Portal{.statement = step.declared,
+                                                               .classification = step.classification,
+                                                               .hasStarted = true,
+                                                               .outlivesTransaction = change.outlivesTransaction}));
+        break;
+    case Kind::Close:
+        setPortal(change.name, nullptr);
+        break;
+    case Kind::CloseAll:
+        closePortals();
+        break;
+    case Kind::DiscardAll:
+        closePortals();
+        [[fallthrough]];
+    case Kind::DeallocateAll:
+        auto unnamed = statement("");
+        m_statementBase = nullptr;
+        m_statements.clear();
+        setStatement("", std::move(unnamed));
+        break;
+    }
+}
+
+void Names::dropUnnamedStatement()
+{
+    setStatement("", nullptr);
+}
+
+void Names::endTransaction()
+{
+    m_hasBaseTransactionEnded = true;
+    std::erase_if(m_portals, [](const auto& entry) { return entry.second && !entry.second->outlivesTransaction; });
+}
+
+void Names::setStatement(std::string_view name, StatementPointer statement)
+{
+    assignName(m_statements, name, std::move(statement), m_statementBase != nullptr);
+}
+
+void Names::setPortal(std::string_view name, PortalPointer portal)
+{
+    assignName(m_portals, name, std::move(portal), m_portalBase != nullptr);
+}
+
+void Names::closePortals()
+{
+    m_portalBase = nullptr;
+    m_portals.clear();
+}
+
+} // namespace countersign::session

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "session/Step.h"
+
+#include <map>
+
+namespace countersign::session {
+
+/// The session's prepared statements and portals. The protocol and SQL share both sets of names: EXECUTE can run what
+/// a Parse prepared, and a FETCH can read what a Bind opened.
+class Names {
+public:
+    Names() = default;
+    /// Starts out like `base` and leaves it alone, to try out a unit's steps before they are sent.
+    explicit Names(const Names* base);
+
+    [[nodiscard]] StatementPointer statement(std::string_view name) const;
+    [[nodiscard]] PortalPointer portal(std::string_view name) const;
+
+    /// Does what the server does when the step succeeds.
+    void apply(const Step& step);
+    void dropUnnamedStatement();
+    void endTransaction();
+
+private:
+    template <typename Pointer>
+    using Table = std::map<std::string, Pointer, std::less<>>;
+
+    void apply(const classify::NameChange& change, const Step& step);
+    void setStatement(std::string_view name, StatementPointer statement);
+    void setPortal(std::string_view name, PortalPointer portal);
+    void closePortals();
+
+    const Names* m_statementBase = nullptr;
+    const Names* m_portalBase = nullptr;
+    bool m_hasBaseTransactionEnded = false;
+    /// A null entry hides the base's.
+    Table<StatementPointer> m_statements;
+    Table<PortalPointer> m_portals;
+};
+
+} // namespace countersign::session

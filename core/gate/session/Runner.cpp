@@ -1,0 +1,414 @@
+#include "session/Runner.h"
+
+#include "session/Errors.h"
+
+namespace countersign::session {
+namespace {
+
+using Block = Transaction::Block;
+using Control = classify::TransactionControl;
+
+/// The command's name, if it makes no sense in an implicit transaction.
+std::optional<std::string_view> needingExplicitBlock(const Control& control)
+{
+    switch (control.kind) {
+    case Control::Kind::Savepoint:
+        return "SAVEPOINT";
+    case Control::Kind::Release:
+        return "RELEASE SAVEPOINT";
+    case Control::Kind::RollbackTo:
+        return "ROLLBACK TO SAVEPOINT";
+    default:
+        if (control.chains) {
+            return control.kind == Control::Kind::Commit ? "COMMIT AND CHAIN" : "ROLLBACK AND CHAIN";
+        }
+        return std::nullopt;
+    }
+}
+
+bool isExecution(const Step& step)
+{
+    return step.kind == Step::Kind::Execute || step.kind == Step::Kind::QueryPart;
+}
+
+bool needsOwnMessage(const Step& step)
+{
+    const auto& classification = *step.classification;
+    return step.access == Access::Outside || classification.copiesFromClient ||
+           classification.wallSetting == classify::WallSetting::ShowDefault;
+}
+
+} // namespace
+
+Runner::Runner(Link& link, Inbox& inbox, Names& names, CatalogView& catalog, Transaction& transaction)
+    : m_link(link)
+    , m_pipeline(link.pipeline())
+    , m_inbox(inbox)
+    , m_names(names)
+    , m_catalog(catalog)
+    , m_transaction(transaction)
+    , m_sender(m_pipeline, names, [this](const Step& step, std::string_view tag) { completed(step, tag); })
+    , m_runs(link)
+{
+}
+
+Task<> Runner::pass(Batch& batch, const Plan& plan, std::size_t end)
+{
+    for (const auto& step : std::span(batch.steps).subspan(batch.next, end - batch.next)) {
+        if (step.startsStatement &&
+            treatmentOf(step.classification->statementClass, model::Mode::Write) != model::Treatment::Pass) {
+            throw std::logic_error("a held statement was about to run without a receipt");
+        }
+    }
+    return run(batch, plan, end);
+}
+
+Task<> Runner::runApproved(Batch& batch, const Plan& plan, signing::VerifiedReceipt receipt)
+{
+    if (!receipt.approves()) {
+        throw std::logic_error("a held statement was about to run against a rejection");
+    }
+    m_runs.start(std::move(receipt));
+    return run(batch, plan, plan.end);
+}
+
+Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
+{
+    m_statements = plan.statements;
+    m_sent = m_completed = 0;
+    for (std::size_t count = 1; batch.next < end; batch.next += std::exchange(count, 1)) {
+        const auto& step = batch.steps[batch.next];
+        const bool isObjectedTo = plan.objection && batch.next + 1 == plan.end;
+        const bool opensQuery = step.kind == Step::Kind::QueryPart && step.begin == 0;
+        if (std::exchange(m_mustSettle, false) || isObjectedTo || opensQuery) {
+            co_await m_link.settled();
+        }
+        if (m_pipeline.failure()) {
+            co_return;
+        }
+        batch.hasReachedQuery = step.kind == Step::Kind::QueryPart;
+
+        if (isObjectedTo) {
+            m_transaction.lowerWall();
+            m_sender.sendFailure(step, *plan.objection);
+        } else if (m_transaction.hasFailed() && step.kind == Step::Kind::Bind && step.portal->isDeferred) {
+            m_sender.sendFailure(step, errors::transactionAborted());
+        } else if (!isExecution(step)) {
+            m_transaction.enter(step.access, plan.wantsBlock);
+            m_transaction.note(step);
+            m_sender.sendPreparation(batch, step);
+        } else if (step.startsControl()) {
+            co_await runControl(batch, step, plan.wantsBlock);
+        } else if (step.startsStatement && plan.runsAlone && m_transaction.leaveUnusedBlock()) {
+            co_await runAlone(batch, step);
+        } else if (isMeasured(step)) {
+            co_await runMeasured(batch, step);
+        } else {
+            // With its request closed, a held cursor that outlived the transaction has only stored rows left to give.
+            const bool isSpent =
+                !step.startsStatement && step.classification->statementClass > model::StatementClass::Write;
+            m_transaction.enter(isSpent ? Access::ReadOnly : step.access, plan.wantsBlock);
+            count = travellingTogether(batch, plan.objection ? std::min(end, plan.end - 1) : end);
+            const bool commitsFirst = step.kind == Step::Kind::QueryPart && m_transaction.block() == Block::Gate;
+            send(batch, std::span(&step, count), {.withholdsCompletion = commitsFirst});
+            if (step.classification->copiesFromClient) {
+                co_await complete();
+            }
+        }
+    }
+}
+
+std::size_t Runner::travellingTogether(const Batch& batch, std::size_t end) const
+{
+    const auto& first = batch.steps[batch.next];
+    std::size_t count = 1;
+    for (; first.kind == Step::Kind::QueryPart && !needsOwnMessage(first) && batch.next + count < end; ++count) {
+        const auto& step = batch.steps[batch.next + count];
+        if (step.access != first.access || needsOwnMessage(step)) {
+            break;
+        }
+    }
+    return count;
+}
+
+bool Runner::isMeasured(const Step& step) const
+{
+    if (step.access != Access::Writable || m_transaction.hasFailed()) {
+        return false;
+    }
+    return step.startsStatement ? m_runs.current() != nullptr : !m_runs.isEmpty();
+}
+
+void Runner::send(const Batch& batch, std::span<const Step> steps, Sender::Options options)
+{
+    for (const auto& step : steps) {
+        m_transaction.note(step);
+        if (step.startsStatement) {
+            m_catalog.expectChange(step.classification->catalogChange);
+            ++m_sent;
+        }
+    }
+    if (steps.front().classification->wallSetting == classify::WallSetting::ShowDefault) {
+        options.shownValue = m_transaction.clientDefault();
+    }
+    m_sender.sendExecution(batch, steps, options);
+    m_mustSettle = steps.front().kind == Step::Kind::QueryPart;
+}
+
+Task<> Runner::runMeasured(const Batch& batch, const Step& step)
+{
+    m_transaction.enter(Access::Writable, true);
+    co_await m_link.settled();
+    m_link.checkContinuing();
+    const auto statement = step.startsStatement ? std::optional(m_sent) : std::nullopt;
+    co_await measure(m_runs.measureFrom(statement));
+    m_link.checkContinuing();
+    if (statement) {
+        m_runs.willWrite(m_journal.position());
+    }
+    send(batch, std::span(&step, 1), {.withholdsCompletion = true});
+    co_await complete();
+    co_await m_link.synced();
+    if (!m_pipeline.failure()) {
+        m_transaction.restoreSettings();
+        co_await measure(m_runs.measureTo());
+    }
+}
+
+Task<> Runner::measure(Task<> measurement)
+{
+    std::exception_ptr exception;
+    try {
+        co_await measurement;
+    } catch (...) {
+        exception = std::current_exception();
+    }
+    if (!exception) {
+        co_return;
+    }
+    // A check that was cut short can leave a savepoint behind, to which the client could return to keep unchecked work.
+    co_await m_link.synced();
+    if (m_pipeline.status() != wire::TransactionStatus::InBlock) {
+        co_await rollBackFully();
+    }
+    std::rethrow_exception(exception);
+}
+
+Task<> Runner::runAlone(const Batch& batch, const Step& step)
+{
+    const auto* receipt = m_runs.current();
+    if (step.access == Access::Writable && (receipt == nullptr || !receipt->request().runsAlone)) {
+        throw errors::Abort{errors::uninspectable("it was not signed as a statement that runs uncapped")};
+    }
+    if (step.access == Access::Writable && m_transaction.isWritableByDefault()) {
+        m_pipeline.inject("SET default_transaction_read_only = off");
+    }
+    co_await m_link.synced();
+    m_link.checkContinuing();
+    if (receipt != nullptr) {
+        m_runs.willWrite(m_journal.position());
+        m_runs.willCommit();
+    }
+    send(batch, std::span(&step, 1), {.withholdsCompletion = true});
+    co_await complete();
+    co_await m_link.synced();
+    endTransaction(!m_pipeline.failure());
+}
+
+Task<> Runner::runControl(const Batch& batch, const Step& step, bool wantsBlock)
+{
+    const auto& control = step.classification->control;
+    if (control.kind == Control::Kind::Configure) {
+        m_transaction.enter(Access::Outside, wantsBlock);
+    }
+    m_transaction.lowerWall();
+    const auto block = m_transaction.block();
+    if (block == Block::Gate) {
+        co_await m_link.settled();
+        if (m_pipeline.failure()) {
+            co_return;
+        }
+        if (const auto command = needingExplicitBlock(control)) {
+            m_sender.sendFailure(step, errors::outsideTransactionBlock(*command));
+            m_mustSettle = true;
+            co_return;
+        }
+        if (control.kind == Control::Kind::Commit || control.kind == Control::Kind::Rollback) {
+            m_pipeline.releaseCompletion();
+            m_pipeline.remark(errors::noTransactionWarning());
+        }
+    }
+    if (control.kind == Control::Kind::Commit && block != Block::None && !m_transaction.hasFailed()) {
+        co_await prepareCommit();
+    }
+
+    send(batch, std::span(&step, 1),
+         {.hidesNestingWarning = block == Block::Gate && control.kind == Control::Kind::Begin});
+    const bool begins = control.kind == Control::Kind::Begin && block == Block::None;
+    if (begins || (control.chains && block == Block::Client)) {
+        m_transaction.openClientBlock(control.readOnly);
+    }
+    m_isControlPending = !begins;
+    m_mustSettle = m_mustSettle || m_isControlPending;
+}
+
+Task<> Runner::complete()
+{
+    co_await m_link.settled();
+    while (m_pipeline.isCopyingIn()) {
+        m_hasCopied = true;
+        if (const auto message = m_inbox.takeCopyMessage()) {
+            m_pipeline.sendCopy(*message);
+        } else {
+            const auto seen = m_inbox.receivedBytes();
+            co_await m_link.wakeup().until(
+                [&] { return !m_pipeline.isCopyingIn() || m_inbox.receivedBytes() != seen; });
+        }
+        co_await m_link.settled();
+    }
+}
+
+Task<> Runner::prepareCommit()
+{
+    m_transaction.lowerWall();
+    // Deferred triggers and held cursors do their work inside the commit, after any check that came before it.
+    if (!m_runs.isEmpty() || (m_transaction.hasWritten() && m_transaction.hasHeldCursor())) {
+        co_await m_link.settled();
+        m_link.checkContinuing();
+        m_isCommitting = true;
+        co_await measure(m_runs.measureFrom(std::nullopt));
+        m_pipeline.inject("SET CONSTRAINTS ALL IMMEDIATE");
+        co_await m_link.settled();
+        m_link.checkContinuing();
+        co_await measure(m_runs.measureTo());
+        m_runs.willCommit();
+    } else if (m_transaction.hasWritten()) {
+        co_return;
+    }
+    m_pipeline.inject("SET LOCAL transaction_read_only = on");
+}
+
+void Runner::completed(const Step& step, std::string_view tag)
+{
+    if (!step.startsStatement) {
+        return;
+    }
+    const auto& classification = *step.classification;
+    if (const auto index = m_completed++; classification.statementClass != model::StatementClass::Read) {
+        m_journal.add(m_statements[index], tag);
+    }
+    m_transaction.setClientDefault(classification.wallSetting);
+
+    const auto& control = classification.control;
+    switch (control.kind) {
+    case Control::Kind::None:
+        return;
+    case Control::Kind::Commit:
+    case Control::Kind::Rollback:
+        endTransaction(tag == "COMMIT");
+        break;
+    case Control::Kind::Savepoint:
+        m_journal.setSavepoint(control.savepoint);
+        break;
+    case Control::Kind::Release:
+        m_journal.release(control.savepoint);
+        break;
+    case Control::Kind::RollbackTo:
+        m_journal.rollBackTo(control.savepoint);
+        m_runs.rolledBackTo(m_journal.position());
+        m_catalog.rolledBackToSavepoint();
+        break;
+    case Control::Kind::Begin:
+    case Control::Kind::Configure:
+        break;
+    }
+    m_transaction.confirm(control);
+}
+
+void Runner::endTransaction(bool isCommitted)
+{
+    m_isCommitting = false;
+    m_runs.transactionEnded(isCommitted);
+    m_catalog.transactionEnded();
+    m_names.endTransaction();
+    m_journal = {};
+}
+
+Task<> Runner::fail(wire::Diagnostic error)
+{
+    co_await m_link.settled();
+    if (!m_pipeline.failure()) {
+        // Outside the wall's savepoint, the failure releases the transaction's locks at once.
+        m_transaction.lowerWall();
+        m_pipeline.fail(std::move(error));
+        co_await m_link.settled();
+    }
+}
+
+Task<> Runner::rollBackFully()
+{
+    const auto block = m_transaction.block();
+    co_await m_link.synced();
+    if (m_pipeline.status() != wire::TransactionStatus::Idle) {
+        m_pipeline.inject("ROLLBACK");
+    }
+    if (block == Block::Client && !m_isCommitting) {
+        m_pipeline.inject("BEGIN READ ONLY");
+        if (const auto& failure = m_pipeline.failure()) {
+            m_pipeline.fail(*failure);
+        }
+    }
+    co_await m_link.synced();
+    endTransaction(false);
+    m_transaction.reconcile(wire::TransactionStatus::Idle);
+    m_transaction.reconcile(m_pipeline.status());
+}
+
+Task<> Runner::finish(Unit::End end)
+{
+    // The server ignores a Sync that arrives during a COPY, so the client sends another after it.
+    const bool isEnding = end == Unit::End::Query || (end == Unit::End::Sync && !m_hasCopied);
+    m_hasCopied = m_mustSettle = false;
+    if (!isEnding || (m_transaction.block() == Block::Gate && m_isControlPending)) {
+        co_await m_link.settled();
+    }
+    if (isEnding) {
+        co_await endImplicitTransaction();
+    }
+    m_isControlPending = false;
+    m_runs.unitEnded();
+    co_await m_link.wakeup().until([this] { return !m_runs.isRecording(); });
+    co_await m_link.endUnit();
+    if (isEnding) {
+        m_pipeline.announceReady();
+    } else {
+        m_pipeline.releaseCompletion();
+    }
+}
+
+Task<> Runner::endImplicitTransaction()
+{
+    if (m_transaction.block() == Block::Gate && !m_pipeline.failure()) {
+        std::optional<wire::Diagnostic> error;
+        try {
+            co_await prepareCommit();
+            m_pipeline.inject("COMMIT");
+        } catch (const errors::Abort& abort) {
+            error = abort.error;
+        }
+        if (error) {
+            co_await fail(std::move(*error));
+        }
+    }
+    co_await m_link.synced();
+    const bool mustEnd = m_transaction.block() == Block::Gate || m_isCommitting;
+    if (mustEnd && m_pipeline.status() != wire::TransactionStatus::Idle) {
+        co_await rollBackFully();
+    }
+    if (m_pipeline.status() == wire::TransactionStatus::Idle) {
+        endTransaction(!m_pipeline.failure());
+    }
+    m_transaction.reconcile(m_pipeline.status());
+}
+
+} // namespace countersign::session

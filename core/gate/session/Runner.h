@@ -1,0 +1,70 @@
+#pragma once
+
+#include "session/CatalogView.h"
+#include "session/Journal.h"
+#include "session/Planner.h"
+#include "session/Runs.h"
+#include "session/Sender.h"
+#include "session/Transaction.h"
+
+namespace countersign::session {
+
+/// Takes planned steps to the server, each on its side of the wall, and sees their transaction to its end.
+/// The batch and the plan must last until `finish` is done.
+class Runner {
+public:
+    Runner(Link& link, Inbox& inbox, Names& names, CatalogView& catalog, Transaction& transaction);
+
+    /// Runs the steps before `end`, all of which pass.
+    Task<> pass(Batch& batch, const Plan& plan, std::size_t end);
+    /// The only way to the server for a held statement.
+    Task<> runApproved(Batch& batch, const Plan& plan, signing::VerifiedReceipt receipt);
+
+    /// Ends the unit with this error, unless it has one already.
+    Task<> fail(wire::Diagnostic error);
+    /// Waits for all replies, and at a Query or a Sync ends the client's implicit transaction.
+    Task<> finish(Unit::End end);
+    /// Releases every lock of the transaction. A client that began it finds it still open, about to fail.
+    Task<> rollBackFully();
+
+    [[nodiscard]] const Journal& journal() const { return m_journal; }
+    [[nodiscard]] const Runs& runs() const { return m_runs; }
+
+private:
+    Task<> run(Batch& batch, const Plan& plan, std::size_t end);
+    [[nodiscard]] std::size_t travellingTogether(const Batch& batch, std::size_t end) const;
+    [[nodiscard]] bool isMeasured(const Step& step) const;
+    void send(const Batch& batch, std::span<const Step> steps, Sender::Options options);
+    Task<> runMeasured(const Batch& batch, const Step& step);
+    Task<> runAlone(const Batch& batch, const Step& step);
+    Task<> runControl(const Batch& batch, const Step& step, bool wantsBlock);
+    Task<> complete();
+    Task<> prepareCommit();
+    Task<> endImplicitTransaction();
+    Task<> measure(Task<> measurement);
+    void completed(const Step& step, std::string_view tag);
+    void endTransaction(bool isCommitted);
+
+    Link& m_link;
+    Pipeline& m_pipeline;
+    Inbox& m_inbox;
+    Names& m_names;
+    CatalogView& m_catalog;
+    Transaction& m_transaction;
+    Sender m_sender;
+    Journal m_journal;
+    Runs m_runs;
+
+    /// Those of the plan that is being run.
+    std::span<const model::Statement> m_statements;
+    std::size_t m_sent = 0;
+    std::size_t m_completed = 0;
+    /// What comes next depends on how the last step went.
+    bool m_mustSettle = false;
+    bool m_isControlPending = false;
+    bool m_hasCopied = false;
+    /// A failure now is that of a commit, which ends the transaction.
+    bool m_isCommitting = false;
+};
+
+} // namespace countersign::session

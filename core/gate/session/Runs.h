@@ -1,0 +1,68 @@
+#pragma once
+
+#include "review/RunGuard.h"
+#include "session/Link.h"
+
+#include <list>
+
+namespace countersign::session {
+
+/// The approved requests whose fate is still open: the one being run, and those whose transaction has not ended.
+/// Each gets its true outcome, even when the session is destroyed under it.
+class Runs {
+public:
+    explicit Runs(Link& link);
+    Runs(const Runs&) = delete;
+    Runs& operator=(const Runs&) = delete;
+    ~Runs();
+
+    [[nodiscard]] bool isEmpty() const { return m_runs.empty(); }
+    /// The receipt of the unit that is being run, if it has one.
+    [[nodiscard]] const signing::VerifiedReceipt* current() const;
+    [[nodiscard]] bool isCommitting() const { return m_isCommitting; }
+    [[nodiscard]] bool isRecording() const { return m_unrecorded > 0; }
+
+    void start(signing::VerifiedReceipt receipt);
+
+    /// Around a statement of the current request. With none, around work that any of the open ones may have put off,
+    /// which counts against each. Both throw errors::Abort at a breach.
+    Task<> measureFrom(std::optional<std::size_t> statement);
+    Task<> measureTo();
+
+    /// The current request is about to write, at this position of the journal.
+    void willWrite(std::size_t position);
+    void willCommit() { m_isCommitting = !isEmpty(); }
+    void rolledBackTo(std::size_t position);
+    void transactionEnded(bool isCommitted);
+    void unitEnded();
+
+private:
+    struct Run {
+        signing::VerifiedReceipt receipt;
+        std::shared_ptr<review::RunGuard> guard;
+        bool isCurrent = true;
+        bool isMeasured = false;
+        /// The journal's positions of its first and last uncommitted writes.
+        std::optional<std::pair<std::size_t, std::size_t>> uncommitted;
+        bool hasCommitted = false;
+        bool wasRolledBack = false;
+        Trouble failure;
+        /// As of the last measurement, since a worker may be using the guard.
+        std::vector<model::RowChange> rows;
+
+        [[nodiscard]] model::Outcome outcome() const;
+    };
+
+    using Check = std::function<std::optional<review::Breach>(review::RunGuard&, postgres::Backend&)>;
+
+    Task<> check(Run& run, Check step);
+    void noteFailure(Run& run);
+    void closeFinished();
+
+    Link& m_link;
+    std::list<Run> m_runs;
+    bool m_isCommitting = false;
+    std::size_t m_unrecorded = 0;
+};
+
+} // namespace countersign::session

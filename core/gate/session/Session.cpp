@@ -1,0 +1,265 @@
+#include "session/Session.h"
+
+#include "os/Random.h"
+#include "session/Errors.h"
+#include "session/Hold.h"
+#include "wire/SqlState.h"
+
+#include <algorithm>
+
+namespace countersign::session {
+namespace {
+
+/// How far a client may send ahead of the unit that is being served.
+constexpr std::size_t readAheadBytes = 256UL << 10U;
+constexpr std::size_t mostCustomSettings = 1000;
+
+std::string_view strictestReason(const Plan& plan)
+{
+    const auto strictest = std::ranges::find(plan.statements, plan.statementClass, &model::Statement::statementClass);
+    return strictest->reasons.empty() ? std::string_view() : strictest->reasons.front();
+}
+
+} // namespace
+
+class Session::Machine {
+public:
+    Machine(Host& host, ServerParameters parameters)
+        : link(host, "countersign_" + os::randomHex(8), std::move(parameters))
+        , inbox(host.terms().limits)
+    {
+    }
+
+    void close(const wire::Diagnostic& error)
+    {
+        if (!std::exchange(isClosed, true) && !link.pipeline().isDoomed()) {
+            link.pipeline().remark(error);
+        }
+    }
+
+    /// pg_settings does not list custom settings, so their names are gathered as they go by.
+    void noteSetting(const std::string& name)
+    {
+        if (name.find('.') != std::string::npos && customSettings.size() < mostCustomSettings) {
+            customSettings.insert(name);
+        }
+    }
+
+    Link link;
+    Inbox inbox;
+    std::shared_ptr<Names> names = std::make_shared<Names>();
+    CatalogView catalog{link};
+    Transaction transaction{link};
+    Runner runner{link, inbox, *names, catalog, transaction};
+    Examiner examiner{link, names, catalog, transaction, runner};
+    std::optional<Hold> hold;
+    std::set<std::string> customSettings;
+    bool isServing = false;
+    bool isClosed = false;
+    Task<> life = live();
+
+private:
+    Task<> live()
+    {
+        try {
+            co_await restoreSettings();
+            link.pipeline().announceReady();
+            while (!inbox.hasTerminated()) {
+                const auto seen = inbox.receivedBytes();
+                if (auto unit = inbox.takeUnit()) {
+                    co_await serve(std::move(*unit));
+                } else if (!inbox.hasTerminated()) {
+                    co_await link.wakeup().until([&] { return inbox.receivedBytes() != seen; });
+                }
+            }
+        } catch (const errors::Abort& abort) {
+            close(errors::asFatal(abort.error));
+        } catch (const wire::ProtocolError& error) {
+            close(wire::Diagnostic::fatal(wire::sqlstate::protocolViolation, error.what()));
+        } catch (const std::exception& error) {
+            close(wire::Diagnostic::fatal(wire::sqlstate::internalError,
+                                          std::string("the gate failed: ") + error.what()));
+        }
+        isClosed = true;
+    }
+
+    Task<> restoreSettings()
+    {
+        if (!link.pipeline().failure() && transaction.restoreSettings()) {
+            co_await link.synced();
+            link.checkContinuing();
+        }
+    }
+
+    Task<> serve(Unit unit)
+    {
+        auto& pipeline = link.pipeline();
+        const auto batch = std::make_shared<Batch>(std::move(unit), Encoding(pipeline.parameter("client_encoding")));
+        std::shared_ptr<Examination> examination;
+        std::optional<wire::Diagnostic> error;
+        isServing = true;
+        try {
+            // After an error, the server discards everything up to the next Sync.
+            if (!pipeline.failure()) {
+                co_await attempt(batch, examination);
+            }
+        } catch (const errors::Abort& abort) {
+            if (abort.error.isFatal()) {
+                throw;
+            }
+            error = abort.error;
+        } catch (const postgres::QueryError& failure) {
+            error = errors::uninspectable(failure.what());
+        }
+        hold.reset();
+        if (error) {
+            co_await runner.fail(std::move(*error));
+        }
+        const bool isQuerySkipped = batch->unit.end == Unit::End::Query && !batch->hasReachedQuery;
+        co_await runner.finish(isQuerySkipped ? Unit::End::Flush : batch->unit.end);
+        isServing = false;
+        co_await restoreSettings();
+    }
+
+    Task<> attempt(std::shared_ptr<Batch> batch, std::shared_ptr<Examination>& examination)
+    {
+        if (batch->unit.refusal) {
+            batch->hasReachedQuery = true;
+            throw errors::Abort{*batch->unit.refusal};
+        }
+        examination = co_await examiner.examine(batch);
+        const auto& plan = examination->plan;
+        auto& host = link.host();
+        if (plan.treatment == model::Treatment::Refuse) {
+            host.recordRefusal(plan.statements);
+            const auto refusal = errors::refusedByReadOnlyMode(host.terms().target.name, strictestReason(plan));
+            co_await runner.fail(refusal);
+        } else if (plan.treatment == model::Treatment::Hold) {
+            co_await holdAndRun(batch, examination);
+        } else {
+            co_await recordWrites(plan);
+            co_await runner.pass(*batch, plan, plan.end);
+        }
+        for (const auto& step : batch->steps) {
+            if (step.startsStatement) {
+                std::ranges::for_each(step.classification->settings, [this](const auto& name) { noteSetting(name); });
+            }
+        }
+    }
+
+    Task<> recordWrites(const Plan& plan)
+    {
+        if (plan.statementClass == model::StatementClass::Read) {
+            co_return;
+        }
+        Awaited<Trouble> recorded;
+        link.host().recordWrite(plan.statements, recorded.provider(link.host().executor()));
+        co_await link.ready(recorded);
+        if (const auto trouble = recorded.take()) {
+            throw errors::Abort{errors::unrecorded(*trouble)};
+        }
+        link.checkContinuing();
+    }
+
+    Task<> holdAndRun(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination)
+    {
+        hold.emplace(link, transaction, catalog, runner);
+        auto ruling = co_await hold->obtainRuling(batch, examination, customSettings);
+        hold.reset();
+        if (auto* receipt = std::get_if<signing::VerifiedReceipt>(&ruling)) {
+            co_await runner.runApproved(*batch, examination->plan, std::move(*receipt));
+        } else {
+            co_await runner.fail(std::get<wire::Diagnostic>(ruling));
+        }
+    }
+};
+
+Session::Session(Host& host, ServerParameters parameters, const wire::Parameters& startupSettings)
+    : m_machine(std::make_unique<Machine>(host, std::move(parameters)))
+{
+    for (const auto& [name, value] : startupSettings) {
+        m_machine->noteSetting(name);
+    }
+    m_machine->life.start();
+}
+
+Session::~Session() = default;
+
+void Session::receiveFromClient(std::string_view bytes)
+{
+    m_machine->inbox.receive(bytes);
+    advance();
+}
+
+void Session::receiveFromServer(std::string_view bytes)
+{
+    m_machine->link.pipeline().receive(bytes);
+    advance();
+}
+
+void Session::advance()
+{
+    if (!isOver()) {
+        m_machine->link.wakeup().check();
+    }
+}
+
+void Session::tick()
+{
+    if (isHolding()) {
+        m_machine->hold->tick();
+        advance();
+    }
+}
+
+void Session::cancel()
+{
+    if (m_machine->isServing) {
+        m_machine->link.cancel();
+        advance();
+    }
+}
+
+void Session::loseTarget()
+{
+    close(errors::targetLost(m_machine->runner.runs().isCommitting()));
+}
+
+void Session::close(const wire::Diagnostic& error)
+{
+    m_machine->close(error);
+}
+
+std::string& Session::toClient()
+{
+    return m_machine->link.pipeline().toClient();
+}
+
+std::string& Session::toServer()
+{
+    return m_machine->link.pipeline().toServer();
+}
+
+bool Session::isOver() const
+{
+    return m_machine->isClosed || m_machine->link.pipeline().isDoomed();
+}
+
+bool Session::isHolding() const
+{
+    return m_machine->hold.has_value();
+}
+
+bool Session::isSaturated() const
+{
+    const bool isReading = !m_machine->isServing || m_machine->link.pipeline().isCopyingIn();
+    return !isReading && m_machine->inbox.unreadBytes() >= readAheadBytes;
+}
+
+bool Session::isRunningApproved() const
+{
+    const auto& runs = m_machine->runner.runs();
+    return (runs.current() != nullptr || runs.isCommitting()) && !m_machine->link.pipeline().isCopyingIn();
+}
+
+} // namespace countersign::session

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "classify/Classification.h"
+#include "sql/Parser.h"
+#include "wire/Backend.h"
+
+namespace countersign::catalog {
+class Snapshot;
+}
+
+namespace countersign::session {
+
+using ClassificationPointer = std::shared_ptr<const classify::Classification>;
+
+/// One statement as the gate has read it: prepared, behind a cursor, or a part of a Query.
+struct Statement {
+    std::shared_ptr<const classify::Source> source;
+    /// Owns the tree.
+    std::optional<sql::Script> script;
+    /// Absent where the text is empty or unreadable.
+    std::optional<sql::Statement> parsed;
+    /// The server can parse it and the gate cannot.
+    bool isUnreadable = false;
+
+    /// A reusable classification, and the catalog that it holds for.
+    mutable ClassificationPointer cached;
+    mutable std::weak_ptr<const catalog::Snapshot> cachedFor;
+};
+
+using StatementPointer = std::shared_ptr<const Statement>;
+
+struct Portal {
+    StatementPointer statement;
+    ClassificationPointer classification;
+    /// The client's Bind message, until the portal has started.
+    std::string bind;
+    /// Binding plans a statement, and planning runs functions, so the server has not been sent the Bind.
+    bool isDeferred = false;
+    bool hasStarted = false;
+    bool outlivesTransaction = false;
+};
+
+using PortalPointer = std::shared_ptr<const Portal>;
+
+/// Where a step must run in relation to the read-only wall.
+enum class Access {
+    /// It runs nothing, and does not even take a snapshot.
+    Untouched,
+    Either,
+    ReadOnly,
+    Writable,
+    /// Not inside the wall's savepoint. Only for statements that run nothing but the server's own code.
+    Outside
+};
+
+/// One message of a pipeline, or one statement of a Query.
+struct Step {
+    enum class Kind { Parse, Bind, Describe, Execute, Close, QueryPart };
+
+    Kind kind = Kind::QueryPart;
+    /// For a part of a Query, the whole Query.
+    wire::Frame message;
+    /// For a part of a Query, its place in the UTF-8 text. The parts leave no gaps.
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    StatementPointer statement;
+    /// The error that it gets instead of reaching the server.
+    std::shared_ptr<const wire::Diagnostic> failure;
+
+    // The planner's findings.
+    ClassificationPointer classification;
+    /// The portal that a Bind makes, or that a Describe or Execute names.
+    PortalPointer portal;
+    /// The cursor or prepared statement that it declares in SQL.
+    StatementPointer declared;
+    Access access = Access::ReadOnly;
+    /// It begins to run a statement, rather than resuming or preparing one.
+    bool startsStatement = false;
+    /// The client has closed or replaced the statement that its deferred portal was bound to.
+    bool hasLostStatement = false;
+
+    template <typename Message>
+    [[nodiscard]] Message as() const
+    {
+        return std::get<Message>(wire::decodeFrontend(message));
+    }
+
+    [[nodiscard]] bool startsControl() const
+    {
+        return startsStatement && classification->control.kind != classify::TransactionControl::Kind::None;
+    }
+};
+
+} // namespace countersign::session

@@ -7,7 +7,6 @@
 #include <QLineEdit>
 #include <QListView>
 #include <QTabBar>
-#include <QTabWidget>
 #include <QTextEdit>
 
 namespace countersign::test {
@@ -71,7 +70,7 @@ void photograph(QWidget& widget, const QString& name)
     }
     for (const ui::Scheme scheme : {ui::Scheme::Dark, ui::Scheme::Light}) {
         ui::applyScheme(scheme);
-        QTest::qWait(100);
+        QTest::qWait(400);
         QVERIFY(widget.grab().save(QDir(folder).filePath(name + (scheme == ui::Scheme::Dark ? "-dark.png" : ".png"))));
     }
 }
@@ -124,7 +123,7 @@ void Console::open(Page page)
 
 void Console::openTab(const QString& title)
 {
-    QTabBar* tabs = dynamic_cast<QTabWidget&>(widget("evidenceTabs")).tabBar();
+    auto* tabs = &dynamic_cast<QTabBar&>(widget("evidenceTabs"));
     for (int index = 0; index < tabs->count(); ++index) {
         if (tabs->tabText(index) == title) {
             clickAt(tabs, tabs->tabRect(index));

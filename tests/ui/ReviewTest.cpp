@@ -22,6 +22,7 @@ private slots:
     void listsRelationsInAForeignKeyCycle();
     void keepsMarkupAndHiddenCharactersAsText();
     void withholdsApprovalUntilAllSqlWasShown();
+    void showsABulkInsertInFull();
     void refusesBytesItCannotShow_data();
     void refusesBytesItCannotShow();
 };
@@ -42,6 +43,7 @@ void ReviewTest::answersWhereWhatAndHowMuch()
     QCOMPARE(console.view("rowsTable").model()->index(0, 3).data(ui::ShareRole).toReal(), 0.125);
     QVERIFY(!console.shows("incompleteRows"));
     scene.photograph("review-rows");
+    EVENTUALLY(!dynamic_cast<QTextEdit&>(console.widget("sql")).verticalScrollBar()->isVisible());
 }
 
 void ReviewTest::hashesTheBytesItself()
@@ -81,7 +83,7 @@ void ReviewTest::showsTheOpenTransaction()
     test::Scene scene;
     scene.show(test::updateInTransaction());
     VERIFY_CONTAINS(scene.console.text("origin"), "inside an open transaction");
-    scene.console.openTab("Transaction 3");
+    scene.console.openTab("Transaction (3)");
     QCOMPARE(scene.console.text("transaction"),
              "insert into teams (name) values ($1)\n$1 = 'Ops'\nINSERT 0 1\n2 more writes, not listed");
     scene.photograph("review-transaction");
@@ -159,6 +161,20 @@ void ReviewTest::withholdsApprovalUntilAllSqlWasShown()
     QTest::keyClick(&sql, Qt::Key_End);
     EVENTUALLY(scene.console.widget("approve").isEnabled());
     QCOMPARE(scene.console.text("sql").count('x'), 100'000);
+}
+
+void ReviewTest::showsABulkInsertInFull()
+{
+    constexpr int rows = 100'000;
+    std::string sql = "insert into teams (id, name) values (0, 'Team')";
+    for (int row = 1; row < rows; ++row) {
+        sql += ", (" + std::to_string(row) + ", 'Team')";
+    }
+    test::Scene scene;
+    scene.show(test::unreviewable(sql + "; drop table teams"));
+    QTest::keyClick(&scene.console.widget("sql"), Qt::Key_End);
+    EVENTUALLY(scene.console.widget("approve").isEnabled());
+    QCOMPARE(scene.console.text("sql").remove('\n').count("'Team'"), rows);
 }
 
 void ReviewTest::refusesBytesItCannotShow_data()

@@ -63,6 +63,7 @@ QWidget* ChoiceForm::addField(const QString& label, QLineEdit* field)
 {
     auto* caption = new Label(label);
     field->setAccessibleName(label);
+    field->setTextMargins(textInset, 0, textInset, 0);
     m_fields->addRow(caption, field);
     connect(field, &QLineEdit::textChanged, this, &ChoiceForm::edited);
     return caption;
@@ -70,7 +71,7 @@ QWidget* ChoiceForm::addField(const QString& label, QLineEdit* field)
 
 void ChoiceForm::addRowCap()
 {
-    m_rowCapMeaning = named("rowCapMeaning", Label::paragraph());
+    m_rowCapMeaning = named("rowCapMeaning", new Label);
     if (m_request.runsAlone) {
         m_fields->addRow(m_rowCapMeaning);
     } else {

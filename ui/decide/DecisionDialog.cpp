@@ -66,6 +66,7 @@ QLayout* DecisionDialog::makeButtons(model::DecisionKind kind)
 
     auto* line = new QHBoxLayout;
     line->addStretch();
+    m_sign->setMinimumWidth(m_sign->sizeHint().width() + pageMargin);
     line->addWidget(cancel);
     line->addWidget(m_sign);
     return line;

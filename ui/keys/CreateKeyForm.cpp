@@ -46,6 +46,11 @@ CreateKeyForm::CreateKeyForm(KeyHolder& keys)
     refresh();
 }
 
+void CreateKeyForm::showEvent(QShowEvent* /*event*/)
+{
+    m_passphrase->setFocus();
+}
+
 void CreateKeyForm::refresh()
 {
     const bool isCreating = m_keys.state() == KeyHolder::State::Creating;

@@ -12,6 +12,9 @@ class CreateKeyForm : public QWidget {
 public:
     explicit CreateKeyForm(KeyHolder& keys);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void refresh();
     void submit();

@@ -58,7 +58,7 @@ EnrolmentView::EnrolmentView(KeyHolder& keys, const GateLink& link)
         column->addWidget(part);
     }
     column->addWidget(m_lock, 0, Qt::AlignLeft);
-    centreColumn(this, column, fontMetrics().averageCharWidth() * 110);
+    centreColumn(this, column, fontMetrics().averageCharWidth() * 140);
 
     connect(m_lock, &QPushButton::clicked, &keys, &KeyHolder::lock);
     connect(&keys, &KeyHolder::changed, this, &EnrolmentView::refresh);

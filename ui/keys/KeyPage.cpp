@@ -21,8 +21,8 @@ QWidget* makeUnavailableView(KeyHolder& keys)
     column->setSpacing(gap);
     column->addWidget(Label::heading("The keychain cannot be used"));
     column->addWidget(problem);
-    column->addWidget(Label::paragraph("The console keeps your key in the system keychain and nowhere else, so it has "
-                                       "stored nothing. You can still read the queue and the history here."));
+    column->addWidget(
+        Label::paragraph("This console has stored nothing. You can still read the queue and the history here."));
     column->addWidget(retry, 0, Qt::AlignLeft);
     auto* view = new QWidget;
     centreColumn(view, column, 520);

@@ -4,11 +4,12 @@
 #include "ui/review/PassageView.h"
 #include "ui/review/RowsTable.h"
 #include "ui/review/SampleView.h"
+#include "ui/style/Panel.h"
 #include "ui/style/Placeholder.h"
+#include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
 
 #include <QBoxLayout>
-#include <QTabWidget>
 
 namespace countersign::ui {
 namespace {
@@ -35,7 +36,7 @@ QWidget* rowsTab(const model::Impact& impact)
     if (!impact.rowsAreComplete) {
         auto* warning =
             named("incompleteRows", Label::paragraph("Whether other rows change too is unknown.", Tone::Caution));
-        warning->setMargin(smallGap);
+        warning->setMargin(textInset);
         column->addWidget(warning);
     }
     return tab;
@@ -124,36 +125,43 @@ QWidget* detailsTab(const Document& document)
 
 QString counted(const QString& title, std::size_t count)
 {
-    return count == 0 ? title : title + ' ' + QString::number(count);
+    return count == 0 ? title : title + QString(" (%1)").arg(count);
 }
 
 } // namespace
 
-QTabWidget* makeEvidenceTabs(const Document& document)
+QWidget* makeEvidenceTabs(const Document& document)
 {
     const model::Request& request = document.request();
     const auto& [impact, access] = request.evidence;
-    auto* tabs = named("evidenceTabs", new QTabWidget);
-    tabs->addTab(rowsTab(impact), "Rows");
-    tabs->addTab(sampleTab(impact), "Sample");
-    const int schemaIndex = tabs->addTab(schemaTab(impact), "Schema");
-    const int accessIndex = tabs->addTab(accessTab(access), counted("Access", access.findings.size()));
-    tabs->addTab(costTab(impact), "Cost");
+    auto* tabs = named("evidenceTabs", new TabBar(smallGap));
+    tabs->addPage("Rows", rowsTab(impact));
+    tabs->addPage("Sample", sampleTab(impact));
+    const int schemaIndex = tabs->addPage("Schema", schemaTab(impact));
+    const int accessIndex = tabs->addPage(counted("Access", access.findings.size()), accessTab(access));
+    tabs->addPage("Cost", costTab(impact));
     if (const auto& transaction = request.transaction) {
-        tabs->addTab(transactionTab(*transaction),
-                     counted("Transaction", transaction->statements.size() + transaction->omitted));
+        tabs->addPage(counted("Transaction", transaction->statements.size() + transaction->omitted),
+                      transactionTab(*transaction));
     }
     if (!impact.notes.empty()) {
-        tabs->addTab(notesTab(impact.notes), counted("Unknowns", impact.notes.size()));
+        tabs->addPage(counted("Unknowns", impact.notes.size()), notesTab(impact.notes));
     }
-    tabs->addTab(detailsTab(document), "Settings");
+    tabs->addPage("Settings", detailsTab(document));
 
     if (access.verdict == model::Verdict::Violated) {
         tabs->setCurrentIndex(accessIndex);
     } else if (impact.rows.empty() && !impact.schemaDiff.empty()) {
         tabs->setCurrentIndex(schemaIndex);
     }
-    return tabs;
+
+    auto* evidence = new QWidget;
+    auto* column = new QVBoxLayout(evidence);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(tabs);
+    column->addWidget(new Card(tabs->pages()), 1);
+    return evidence;
 }
 
 } // namespace countersign::ui

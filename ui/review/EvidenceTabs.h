@@ -2,11 +2,11 @@
 
 #include "ui/link/Document.h"
 
-class QTabWidget;
+class QWidget;
 
 namespace countersign::ui {
 
 /// A request's evidence, opened at the tab that matters most.
-QTabWidget* makeEvidenceTabs(const Document& document);
+QWidget* makeEvidenceTabs(const Document& document);
 
 } // namespace countersign::ui

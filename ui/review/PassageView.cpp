@@ -5,6 +5,7 @@
 
 #include <QAbstractTextDocumentLayout>
 #include <QApplication>
+#include <QKeyEvent>
 #include <QPainter>
 #include <QScrollBar>
 #include <QTextBlock>
@@ -116,7 +117,7 @@ PassageView::PassageView(Passages passages)
     setTextInteractionFlags(Qt::TextSelectableByMouse);
     setFocusPolicy(Qt::StrongFocus);
     setFrameShape(QFrame::NoFrame);
-    document()->setDocumentMargin(gap);
+    document()->setDocumentMargin(textInset);
 
     QTextOption option = document()->defaultTextOption();
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
@@ -130,13 +131,9 @@ PassageView::PassageView(Passages passages)
             m_marginWidth = std::max(m_marginWidth, fontMetrics().horizontalAdvance(passage.label) + pageMargin);
         }
     }
-    typeset();
-}
-
-void PassageView::hugText()
-{
     connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-            [this](const QSizeF& size) { setMaximumHeight(std::min(qCeil(size.height()) + 2, QWIDGETSIZE_MAX)); });
+            [this](const QSizeF& size) { emit textHeightChanged(qCeil(size.height())); });
+    typeset();
 }
 
 void PassageView::typeset()
@@ -179,7 +176,19 @@ void PassageView::paintMargin(QPainter& painter, const QTextBlock& block, const 
         painter.fillRect(QRect(0, qRound(area.top()) - sectionGap / 2, viewport()->width(), 1), ruleColor());
     }
     painter.setPen(inkOf(Tone::Muted));
-    painter.drawText(QPointF(gap, area.top() + block.layout()->lineAt(0).ascent()), passage.label);
+    painter.drawText(QPointF(textInset, area.top() + block.layout()->lineAt(0).ascent()), passage.label);
+}
+
+void PassageView::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_End) {
+        // Long text is laid out bit by bit, and the scroll bar reaches only as far as that has come.
+        const int end = qCeil(document()->size().height());
+        verticalScrollBar()->setMaximum(std::max(0, end - viewport()->height()));
+        verticalScrollBar()->setValue(end);
+    } else {
+        QTextEdit::keyPressEvent(event);
+    }
 }
 
 void PassageView::changeEvent(QEvent* event)

@@ -13,17 +13,16 @@ class PassageView : public QTextEdit {
 public:
     explicit PassageView(Passages passages);
 
-    /// Makes the view no taller than its text.
-    void hugText();
-
     /// Whether the last line has been on the screen.
     bool hasShownEnd() const { return m_hasShownEnd; }
 
 signals:
     void endShown();
+    void textHeightChanged(int height);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:

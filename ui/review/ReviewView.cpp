@@ -5,11 +5,11 @@
 #include "ui/review/Overview.h"
 #include "ui/review/PassageView.h"
 #include "ui/style/Label.h"
+#include "ui/style/Panel.h"
 #include "ui/style/Wording.h"
 
 #include <QBoxLayout>
 #include <QSplitter>
-#include <QTabWidget>
 
 namespace countersign::ui {
 namespace {
@@ -43,18 +43,21 @@ QWidget* makeEvidence(const Document& document)
 
 ReviewView::ReviewView(const Document& document)
     : m_sql(named("sql", new PassageView(statementPassages(document.request().statements))))
+    , m_splitter(new QSplitter(Qt::Vertical))
 {
     m_sql->setAccessibleName("SQL");
-    m_sql->setFrameShape(QFrame::StyledPanel);
-    m_sql->hugText();
+    m_sql->setMinimumHeight(fontMetrics().height() + 2 * textInset);
+    m_splitter->setChildrenCollapsible(false);
+    m_splitter->setHandleWidth(gap);
+    m_splitter->addWidget(new Card(m_sql));
+    m_splitter->addWidget(makeEvidence(document));
+    connect(m_splitter, &QSplitter::splitterMoved, this, [this] { m_isSplitByHand = true; });
     connect(m_sql, &PassageView::endShown, this, &ReviewView::allSqlShown);
-
-    auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->setChildrenCollapsible(false);
-    splitter->setHandleWidth(gap);
-    splitter->addWidget(m_sql);
-    splitter->addWidget(makeEvidence(document));
-    splitter->setSizes({4500, 5500});
+    connect(m_sql, &PassageView::textHeightChanged, this, [this](int height) {
+        m_sqlHeight = height;
+        // Later, since resizing the view while it lays out its text would start that anew.
+        QMetaObject::invokeMethod(this, &ReviewView::fitSql, Qt::QueuedConnection);
+    });
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -65,7 +68,22 @@ ReviewView::ReviewView(const Document& document)
     column->addSpacing(smallGap);
     column->addWidget(named("origin", Label::paragraph(originText(document.request()), Tone::Muted)));
     column->addSpacing(gap);
-    column->addWidget(splitter, 1);
+    column->addWidget(m_splitter, 1);
+}
+
+void ReviewView::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitSql();
+}
+
+/// Gives the SQL the height of its text, up to half of the room.
+void ReviewView::fitSql()
+{
+    if (!m_isSplitByHand) {
+        const int room = m_splitter->height() - m_splitter->handleWidth();
+        const int height = std::min(m_sqlHeight + 2 * Card::inset + 1, room / 2);
+        m_splitter->setSizes({height, room - height});
+    }
 }
 
 bool ReviewView::hasShownAllSql() const

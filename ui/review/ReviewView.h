@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+class QSplitter;
+
 namespace countersign::ui {
 
 class PassageView;
@@ -21,8 +23,16 @@ public:
 signals:
     void allSqlShown();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void fitSql();
+
     PassageView* m_sql;
+    QSplitter* m_splitter;
+    int m_sqlHeight = 0;
+    bool m_isSplitByHand = false;
 };
 
 } // namespace countersign::ui

@@ -42,7 +42,7 @@ QList<QStandardItem*> rowCells(const model::RowChange& change, const model::Impa
 
 CellTable* makeRowsTable(const model::Impact& impact)
 {
-    auto* table = named("rowsTable", new CellTable({"Relation", "Change", "Rows", "Share of the table", "Basis"}));
+    auto* table = named("rowsTable", new CellTable({"Relation", "Change", "Rows", "", "Basis"}));
     std::map<std::string, QStandardItem*> placed{{"", table->root()}};
     std::list<model::RowChange> waiting(impact.rows.begin(), impact.rows.end());
     while (!waiting.empty()) {

@@ -112,7 +112,7 @@ QWidget* makeSampleView(const std::vector<model::Sample>& samples)
         tables->addWidget(makeSampleTable(sample));
     }
     auto* caption = new QHBoxLayout;
-    caption->setContentsMargins(smallGap, smallGap, smallGap, 0);
+    caption->setContentsMargins(textInset, textInset, textInset, 0);
     if (samples.size() == 1) {
         caption->addWidget(named("sampleCaption", Label::paragraph(captionOf(samples.front()), Tone::Muted)));
     } else {

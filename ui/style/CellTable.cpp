@@ -20,7 +20,7 @@ Tone toneAt(const QModelIndex& index, TableRole role)
 void paintShare(QPainter& painter, const QRect& area, qreal share, Tone tone)
 {
     constexpr qreal thickness = 6;
-    QRectF bar(area.left() + smallGap, area.center().y() - thickness / 2 + 1, barWidth, thickness);
+    QRectF bar(area.left() + gap, area.center().y() - thickness / 2 + 1, barWidth, thickness);
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
@@ -49,7 +49,7 @@ public:
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         const int content =
-            index.data(ShareRole).isValid() ? barWidth : QStyledItemDelegate::sizeHint(option, index).width();
+            index.data(ShareRole).isValid() ? barWidth + gap : QStyledItemDelegate::sizeHint(option, index).width();
         return {std::min(content, widestColumn) + pageMargin, option.fontMetrics.height() + gap};
     }
 
@@ -64,12 +64,41 @@ protected:
     }
 };
 
+class FlatHeader : public QHeaderView {
+public:
+    explicit FlatHeader(QWidget* parent)
+        : QHeaderView(Qt::Horizontal, parent)
+    {
+        setStretchLastSection(true);
+    }
+
+protected:
+    void paintSection(QPainter* painter, const QRect& area, int section) const override
+    {
+        const QVariant alignment = model()->headerData(section, Qt::Horizontal, Qt::TextAlignmentRole);
+        const int textMargin = style()->pixelMetric(QStyle::PM_FocusFrameHMargin) + 1;
+        painter->fillRect(area, palette().base());
+        painter->fillRect(area.left(), area.bottom(), area.width(), 1, ruleColor());
+        painter->setPen(inkOf(Tone::Muted));
+        painter->drawText(area.adjusted(textMargin, 0, -textMargin, 0),
+                          alignment.isValid() ? alignment.toInt() : int{Qt::AlignLeft | Qt::AlignVCenter},
+                          model()->headerData(section, Qt::Horizontal).toString());
+    }
+
+    QSize sectionSizeFromContents(int section) const override
+    {
+        const QString title = model()->headerData(section, Qt::Horizontal).toString();
+        return {fontMetrics().horizontalAdvance(title) + pageMargin, fontMetrics().height() + gap};
+    }
+};
+
 } // namespace
 
 CellTable::CellTable(const QStringList& headings)
     : m_cells(new QStandardItemModel(this))
 {
     m_cells->setHorizontalHeaderLabels(headings);
+    setHeader(new FlatHeader(this));
     QTreeView::setModel(m_cells);
     setItemDelegate(new ToneDelegate(this));
     setFrameShape(QFrame::NoFrame);
@@ -78,7 +107,6 @@ CellTable::CellTable(const QStringList& headings)
     setItemsExpandable(false);
     setUniformRowHeights(true);
     setHorizontalScrollMode(ScrollPerPixel);
-    header()->setSectionsMovable(false);
     setSelectionMode(NoSelection);
 }
 

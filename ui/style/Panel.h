@@ -18,4 +18,15 @@ private:
     Tone m_tone = Tone::Muted;
 };
 
+/// Frames `content`, which lies on the palette's base colour.
+class Card : public QWidget {
+public:
+    static constexpr int inset = 9;
+
+    explicit Card(QWidget* content);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
 } // namespace countersign::ui

@@ -37,9 +37,14 @@ QPalette paletteOf(const Shades& shades)
     return palette;
 }
 
+bool isDark()
+{
+    return QApplication::palette().color(QPalette::Window).lightness() < 128;
+}
+
 QColor forScheme(QRgb onLight, QRgb onDark)
 {
-    return QApplication::palette().color(QPalette::Window).lightness() < 128 ? onDark : onLight;
+    return isDark() ? onDark : onLight;
 }
 
 } // namespace
@@ -76,7 +81,8 @@ QColor inkOf(Tone tone)
 QColor washOf(Tone tone)
 {
     const QColor tint = tone == Tone::Caution ? QColor(0xe8a200) : inkOf(tone);
-    return blend(QApplication::palette().color(QPalette::Base), tint, tone == Tone::Caution ? 0.16F : 0.11F);
+    return blend(QApplication::palette().color(QPalette::Base), tint,
+                 isDark() || tone == Tone::Caution ? 0.17F : 0.11F);
 }
 
 QColor ruleColor()

@@ -14,6 +14,7 @@ enum class Scheme { System, Light, Dark };
 inline constexpr int pageMargin = 20;
 inline constexpr int gap = 12;
 inline constexpr int smallGap = 6;
+inline constexpr int textInset = 3;
 inline constexpr int cornerRadius = 6;
 
 void applyScheme(Scheme scheme);

@@ -5,8 +5,8 @@
 #include "ui/history/HistoryPage.h"
 #include "ui/keys/KeyPage.h"
 #include "ui/queue/QueuePage.h"
+#include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
-#include "ui/window/PageBar.h"
 #include "ui/window/StatusStrip.h"
 
 #include <QBoxLayout>
@@ -16,15 +16,13 @@
 namespace countersign::ui {
 
 MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
-    : m_tabs(named("pages", new PageBar))
-    , m_pages(new QStackedWidget)
+    : m_tabs(named("pages", new TabBar(gap + 3)))
     , m_lastOutcome(named("lastOutcome", new Label))
 {
     auto* queue = named("queuePage", new QueuePage(link, keys));
     addPage("Queue", queue);
     addPage("History", named("historyPage", new HistoryPage(link)));
     const int keyPage = addPage("Key", named("keyPage", new KeyPage(keys, link)));
-    m_tabs->setUsesScrollButtons(false);
     m_lastOutcome->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     auto* header = new QHBoxLayout;
@@ -37,9 +35,8 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     column->setContentsMargins({});
     column->setSpacing(1);
     column->addLayout(header);
-    column->addWidget(m_pages, 1);
+    column->addWidget(m_tabs->pages(), 1);
 
-    connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     connect(queue, &QueuePage::sizeChanged, this, &MainWindow::showQueueSize);
     connect(&link, &GateLink::changed, this, &MainWindow::reportOutcome);
     connect(&keys, &KeyHolder::changed, this, [this, &keys, keyPage] {
@@ -50,18 +47,17 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     connect(new QShortcut(QKeySequence(Qt::CTRL | Qt::Key_L), this), &QShortcut::activated, &keys, &KeyHolder::lock);
     connect(new QShortcut(QKeySequence(Qt::CTRL | Qt::Key_Q), this), &QShortcut::activated, this, &QWidget::close);
     showQueueSize(0);
-    resize(1180, 740);
+    resize(1120, 720);
 }
 
 void MainWindow::paintEvent(QPaintEvent* /*event*/)
 {
-    QPainter(this).fillRect(0, m_pages->y() - 1, width(), 1, ruleColor());
+    QPainter(this).fillRect(0, m_tabs->pages()->y() - 1, width(), 1, ruleColor());
 }
 
 int MainWindow::addPage(const QString& title, QWidget* page)
 {
-    m_pages->addWidget(page);
-    const int index = m_tabs->addTab(title);
+    const int index = m_tabs->addPage(title, page);
     connect(new QShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)), this), &QShortcut::activated, this,
             [this, index] { m_tabs->setCurrentIndex(index); });
     return index;

@@ -5,12 +5,10 @@
 
 #include <QWidget>
 
-class QStackedWidget;
-class QTabBar;
-
 namespace countersign::ui {
 
 class Label;
+class TabBar;
 
 /// The console. `link` and `keys` must outlive it.
 class MainWindow : public QWidget {
@@ -25,8 +23,7 @@ private:
     void showQueueSize(int undecided);
     void reportOutcome(const model::RequestSummary& summary);
 
-    QTabBar* m_tabs;
-    QStackedWidget* m_pages;
+    TabBar* m_tabs;
     Label* m_lastOutcome;
 };
 

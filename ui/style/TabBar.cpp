@@ -1,4 +1,4 @@
-#include "ui/window/PageBar.h"
+#include "ui/style/TabBar.h"
 
 #include "ui/style/Theme.h"
 
@@ -6,13 +6,28 @@
 
 namespace countersign::ui {
 
-QSize PageBar::tabSizeHint(int index) const
+TabBar::TabBar(int padding)
+    : m_padding(padding)
+    , m_pages(new QStackedWidget(this))
 {
-    const QFontMetrics metrics(boldened(font()));
-    return {metrics.horizontalAdvance(tabText(index)) + 2 * pageMargin, metrics.height() + 2 * gap + smallGap};
+    setExpanding(false);
+    setUsesScrollButtons(false);
+    connect(this, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
 }
 
-void PageBar::paintEvent(QPaintEvent* /*event*/)
+int TabBar::addPage(const QString& title, QWidget* page)
+{
+    m_pages->addWidget(page);
+    return addTab(title);
+}
+
+QSize TabBar::tabSizeHint(int index) const
+{
+    const QFontMetrics metrics(boldened(font()));
+    return {metrics.horizontalAdvance(tabText(index)) + 2 * gap + m_padding, metrics.height() + 2 * m_padding};
+}
+
+void TabBar::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     for (int index = 0; index < count(); ++index) {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace countersign::ui {
+
+/// Tabs as plain words, with the current one underlined.
+class TabBar : public QTabBar {
+public:
+    /// `padding` stands above and below the words.
+    explicit TabBar(int padding);
+
+    /// Adds a tab that brings `page` to the top of `pages`, and returns its index.
+    int addPage(const QString& title, QWidget* page);
+
+    /// For the caller to lay out.
+    QStackedWidget* pages() const { return m_pages; }
+
+protected:
+    QSize tabSizeHint(int index) const override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    int m_padding;
+    QStackedWidget* m_pages;
+};
+
+} // namespace countersign::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "server/OwnConnections.h"
+#include "session/Host.h"
+
+namespace countersign::server {
+
+/// A target's shared snapshot. While it is in use it is checked against the target's fingerprint every few seconds;
+/// one that has gone unchecked for longer is not current, and sessions wait for the next check.
+class CatalogCache : public std::enable_shared_from_this<CatalogCache> {
+public:
+    using Callback = std::function<void(session::Trouble)>;
+
+    CatalogCache(std::shared_ptr<OwnConnections> connections, os::Executor worker, os::Executor networkThread);
+
+    /// Its snapshot is null until the first refresh has succeeded.
+    session::SharedCatalog get();
+    void refresh(Callback done);
+    /// With `mustReload`, the next snapshot is a new one even if nothing has changed, which ends all reuse of
+    /// classifications.
+    void invalidate(bool mustReload = false);
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void startCheck();
+    void finishCheck(std::shared_ptr<const catalog::Snapshot> snapshot, const session::Trouble& trouble);
+
+    std::shared_ptr<OwnConnections> m_connections;
+    os::Executor m_worker;
+    os::Executor m_networkThread;
+    std::shared_ptr<const catalog::Snapshot> m_snapshot;
+    /// When the last successful check ended, unless a change has been made through the gate since it began.
+    std::optional<Clock::time_point> m_checked;
+    bool m_isChecking = false;
+    bool m_isCheckOvertaken = false;
+    bool m_mustReload = false;
+    std::vector<Callback> m_awaitingThisCheck;
+    std::vector<Callback> m_awaitingNextCheck;
+};
+
+} // namespace countersign::server

@@ -1,0 +1,141 @@
+#include "server/Channel.h"
+
+#include <asio/io_context.hpp>
+#include <asio/posix/stream_descriptor.hpp>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+#include <sys/socket.h>
+
+#include <array>
+
+namespace countersign::server {
+namespace {
+
+/// More than a TLS record, so that OpenSSL never keeps back bytes of which the socket shows no sign.
+constexpr std::size_t channelReadBytes = 64UL << 10U;
+constexpr std::size_t largestChannelWrite = 1UL << 20U;
+constexpr std::size_t retainedOutgoingBytes = 128UL << 10U;
+
+} // namespace
+
+struct Channel::Watch : std::enable_shared_from_this<Watch> {
+    Watch(asio::io_context& context, int socket, std::function<void(bool)> callback)
+        : descriptor(context, socket)
+        , ready(std::move(callback))
+    {
+        descriptor.non_blocking(true);
+    }
+
+    void await(asio::posix::descriptor_base::wait_type type, bool& isWaiting, bool isForReading)
+    {
+        if (!std::exchange(isWaiting, true)) {
+            descriptor.async_wait(type, [self = shared_from_this(), &isWaiting, isForReading](std::error_code) {
+                isWaiting = false;
+                if (self->descriptor.is_open()) {
+                    self->ready(isForReading);
+                }
+            });
+        }
+    }
+
+    asio::posix::stream_descriptor descriptor;
+    std::function<void(bool)> ready;
+    bool awaitsReading = false;
+    bool awaitsWriting = false;
+};
+
+Channel::Channel(asio::io_context& context, int socket, std::function<void(bool)> ready)
+    : m_watch(std::make_shared<Watch>(context, socket, std::move(ready)))
+{
+}
+
+Channel::~Channel()
+{
+    // Whatever the socket's other owner says in parting must not be taken for the rest of a half-sent message.
+    if (unsentBytes() > 0) {
+        shutdown(socket(), SHUT_RDWR);
+    }
+    // Asio leaves a descriptor in its epoll set when it closes it, counting on there being no duplicate.
+    close(m_watch->descriptor.release());
+}
+
+void Channel::useTls(ssl_st* session)
+{
+    m_tls = session;
+    SSL_set_mode(m_tls, SSL_MODE_ENABLE_PARTIAL_WRITE);
+}
+
+int Channel::socket() const
+{
+    return m_watch->descriptor.native_handle();
+}
+
+std::string_view Channel::read()
+{
+    static thread_local std::array<char, channelReadBytes> buffer;
+    const auto result = m_tls != nullptr ? SSL_read(m_tls, buffer.data(), buffer.size())
+                                         : recv(socket(), buffer.data(), buffer.size(), 0);
+    return {buffer.data(), progressOf(result, true)};
+}
+
+void Channel::write(std::string& bytes)
+{
+    while (!m_isWriteBroken && !m_watch->awaitsWriting) {
+        if (unsentBytes() == 0) {
+            m_outgoing.clear();
+            m_sent = 0;
+            if (m_outgoing.capacity() > retainedOutgoingBytes && bytes.empty()) {
+                m_outgoing.shrink_to_fit();
+                bytes.shrink_to_fit();
+            }
+            if (bytes.empty()) {
+                return;
+            }
+            m_outgoing.swap(bytes);
+        }
+        const auto size = std::min(unsentBytes(), largestChannelWrite);
+        const auto* start = m_outgoing.data() + m_sent;
+        const auto sent = progressOf(m_tls != nullptr ? SSL_write(m_tls, start, static_cast<int>(size))
+                                                      : send(socket(), start, size, MSG_NOSIGNAL),
+                                     false);
+        m_sent += sent;
+        if (sent == 0 && !m_isWriteBroken) {
+            m_watch->await(asio::posix::descriptor_base::wait_write, m_watch->awaitsWriting, false);
+        }
+    }
+    // The peer's last words may still be waiting, so it is for a read to find the channel closed.
+    if (m_isWriteBroken) {
+        bytes.clear();
+        m_sent = m_outgoing.size();
+    }
+}
+
+void Channel::awaitBytes()
+{
+    if (!m_isClosed) {
+        using Descriptor = asio::posix::descriptor_base;
+        m_watch->await(m_readNeedsRoom ? Descriptor::wait_write : Descriptor::wait_read, m_watch->awaitsReading, true);
+    }
+}
+
+std::size_t Channel::progressOf(std::ptrdiff_t result, bool isReading)
+{
+    const int tlsError = m_tls != nullptr && result <= 0 ? SSL_get_error(m_tls, static_cast<int>(result)) : 0;
+    if (isReading) {
+        m_readNeedsRoom = tlsError == SSL_ERROR_WANT_WRITE;
+    }
+    if (result > 0) {
+        return static_cast<std::size_t>(result);
+    }
+    const bool mayRetry = m_tls != nullptr ? tlsError == SSL_ERROR_WANT_READ || tlsError == SSL_ERROR_WANT_WRITE
+                                           : result < 0 && (errno == EAGAIN || errno == EINTR);
+    if (!mayRetry) {
+        ERR_clear_error();
+        m_isWriteBroken = true;
+        m_isClosed = m_isClosed || isReading;
+    }
+    return 0;
+}
+
+} // namespace countersign::server

@@ -1,0 +1,224 @@
+#include "server/Gate.h"
+
+#include "server/Connection.h"
+#include "server/ControlServer.h"
+
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/post.hpp>
+#include <asio/signal_set.hpp>
+#include <asio/steady_timer.hpp>
+#include <spdlog/spdlog.h>
+
+#include <fcntl.h>
+#include <sys/resource.h>
+
+namespace countersign::server {
+namespace {
+
+using asio::ip::tcp;
+
+constexpr auto gateTickInterval = std::chrono::milliseconds(100);
+/// Past this many sockets that have yet to log in, the rest wait in the kernel's backlog.
+constexpr std::size_t mostPendingLogins = 500;
+
+/// All that a reload reads, so that it applies either whole or not at all.
+struct Setup {
+    explicit Setup(const std::filesystem::path& file)
+        : config(config::load(file))
+        , approvers(signing::loadAllowedSigners(config.approvers))
+    {
+        if (config.tls) {
+            tls.emplace(*config.tls);
+        }
+    }
+
+    config::Config config;
+    signing::Approvers approvers;
+    std::optional<TlsContext> tls;
+};
+
+const std::filesystem::path& privateFolder(const std::filesystem::path& folder)
+{
+    if (std::filesystem::create_directories(folder)) {
+        std::filesystem::permissions(folder, std::filesystem::perms::owner_all);
+    }
+    return folder;
+}
+
+void allowManySockets()
+{
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+tcp::acceptor listenOn(asio::io_context& context, const config::Endpoint& endpoint)
+{
+    try {
+        return {context, tcp::endpoint(asio::ip::make_address(endpoint.address), endpoint.port)};
+    } catch (const std::system_error& error) {
+        throw std::runtime_error(
+            fmt::format("cannot listen on {}:{}: {}", endpoint.address, endpoint.port, error.code().message()));
+    }
+}
+
+class Gate {
+public:
+    Gate(std::filesystem::path configFile, Setup setup, const std::string& version)
+        : m_configFile(std::move(configFile))
+        , m_ledger(ledger::pathIn(privateFolder(setup.config.stateDir)))
+        , m_key(signing::GateKey::loadOrCreate(setup.config.stateDir / "gate.key"))
+        , m_acceptor(listenOn(m_context, setup.config.listen))
+        , m_queue(recordStart(version), m_key.fingerprint(), m_networkThread)
+        , m_services{m_context, m_networkThread, m_key, m_ledger, m_queue, m_workers, m_stop.get_token()}
+    {
+        apply(std::move(setup));
+        m_control.emplace(
+            m_context, m_queue,
+            ControlServer::Options{m_services.config.controlSocket, m_ledger.path(), m_key.publicKey(), version});
+    }
+
+    void run()
+    {
+        spdlog::info("Gate {} is listening on {}:{}", m_key.fingerprint(), m_services.config.listen.address,
+                     m_acceptor.local_endpoint().port());
+        awaitSignal();
+        tick();
+        m_context.run();
+    }
+
+private:
+    ledger::Ledger& recordStart(const std::string& version)
+    {
+        m_ledger.append(ledger::GateStarted{m_key.fingerprint(), version});
+        return m_ledger;
+    }
+
+    void apply(Setup setup)
+    {
+        m_queue.configure(setup.config, std::move(setup.approvers));
+        std::map<std::string, Target> targets;
+        for (const auto& [name, configured] : setup.config.targets) {
+            const auto known = m_services.targets.find(name);
+            if (known != m_services.targets.end() && known->second.url == configured.url) {
+                // The functions that it trusts may have changed.
+                known->second.catalog->invalidate(true);
+                targets.insert(*known);
+                continue;
+            }
+            const auto connections = std::make_shared<OwnConnections>(configured.url);
+            targets[name] = {
+                configured.url, connections,
+                std::make_shared<CatalogCache>(connections, m_workers.watching.executor(), m_networkThread)};
+        }
+        m_services.targets = std::move(targets);
+        m_services.config = std::move(setup.config);
+        m_services.tls = std::move(setup.tls);
+        forEachConnection(&Connection::reconfigure);
+    }
+
+    void reload()
+    {
+        try {
+            Setup setup(m_configFile);
+            const auto& running = m_services.config;
+            if (setup.config.listen != running.listen || setup.config.stateDir != running.stateDir ||
+                setup.config.controlSocket != running.controlSocket) {
+                throw config::ConfigError("a change of listen, state_dir or control_socket needs a restart");
+            }
+            apply(std::move(setup));
+            spdlog::info("Reloaded the configuration");
+        } catch (const std::exception& error) {
+            spdlog::error("Keeping the previous configuration: {}", error.what());
+        }
+    }
+
+    void stop()
+    {
+        spdlog::info("Stopping");
+        m_stop.request_stop();
+        m_control.reset();
+        forEachConnection(&Connection::shutDown);
+        m_ledger.append(ledger::GateStopped{});
+        m_context.stop();
+    }
+
+    void awaitSignal()
+    {
+        m_signals.async_wait([this](std::error_code, int signal) {
+            signal == SIGHUP ? reload() : stop();
+            awaitSignal();
+        });
+    }
+
+    void tick()
+    {
+        m_queue.tick();
+        forEachConnection(&Connection::tick);
+        accept();
+        m_ticker.expires_after(gateTickInterval);
+        m_ticker.async_wait([this](std::error_code) { tick(); });
+    }
+
+    /// After a failure, or with too many logins under way, it pauses until the next tick.
+    void accept()
+    {
+        if (m_services.connections.size() - m_services.admitted >= mostPendingLogins ||
+            std::exchange(m_isAccepting, true)) {
+            return;
+        }
+        m_acceptor.async_accept([this](std::error_code error, tcp::socket socket) {
+            m_isAccepting = false;
+            if (error) {
+                spdlog::warn("Could not accept a connection: {}", error.message());
+                return;
+            }
+            const auto peer = socket.remote_endpoint(error).address();
+            socket.set_option(tcp::no_delay(true), error);
+            socket.set_option(tcp::socket::keep_alive(true), error);
+            fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+            if (!error) {
+                Connection::accept(m_services, socket.release(), peer.to_string(), peer.is_loopback());
+            }
+            accept();
+        });
+    }
+
+    void forEachConnection(void (Connection::*action)())
+    {
+        // An action may close the connection, which takes it off the list.
+        for (auto next = m_services.connections.begin(); next != m_services.connections.end();) {
+            const auto connection = (next++)->second;
+            ((*connection).*action)();
+        }
+    }
+
+    std::filesystem::path m_configFile;
+    asio::io_context m_context{1};
+    os::Executor m_networkThread = [this](os::Job job) { asio::post(m_context, std::move(job)); };
+    asio::signal_set m_signals{m_context, SIGHUP, SIGINT, SIGTERM};
+    asio::steady_timer m_ticker{m_context};
+    ledger::Ledger m_ledger;
+    signing::GateKey m_key;
+    tcp::acceptor m_acceptor;
+    bool m_isAccepting = false;
+    queue::Queue m_queue;
+    std::stop_source m_stop;
+    Workers m_workers;
+    Services m_services;
+    std::optional<ControlServer> m_control;
+};
+
+} // namespace
+
+void runGate(const std::filesystem::path& configFile, const std::string& version)
+{
+    std::signal(SIGPIPE, SIG_IGN);
+    allowManySockets();
+    Gate(configFile, Setup(configFile), version).run();
+}
+
+} // namespace countersign::server

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ledger/Ledger.h"
+#include "queue/Queue.h"
+#include "server/CatalogCache.h"
+#include "server/LoginThrottle.h"
+#include "server/Tls.h"
+#include "server/Workers.h"
+#include "signing/GateKey.h"
+#include "wire/Startup.h"
+
+#include <stop_token>
+
+namespace asio {
+class io_context;
+}
+
+namespace countersign::server {
+
+class Connection;
+
+/// What the gate keeps for one target, for as long as its URL stays the same.
+struct Target {
+    std::string url;
+    std::shared_ptr<OwnConnections> connections;
+    std::shared_ptr<CatalogCache> catalog;
+};
+
+/// What all connections share. Only the network thread touches it.
+struct Services {
+    asio::io_context& context;
+    os::Executor networkThread;
+    const signing::GateKey& key;
+    ledger::Ledger& ledger;
+    queue::Queue& queue;
+    Workers& workers;
+    std::stop_token stopping;
+
+    config::Config config;
+    std::optional<TlsContext> tls;
+    std::map<std::string, Target> targets;
+    LoginThrottle throttle;
+    /// Every open connection, by the key that its client can cancel with.
+    std::map<wire::CancelKey, std::shared_ptr<Connection>> connections;
+    /// Of those, the ones that have logged in.
+    std::size_t admitted = 0;
+};
+
+} // namespace countersign::server

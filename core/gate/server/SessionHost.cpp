@@ -1,0 +1,202 @@
+#include "server/SessionHost.h"
+
+#include "embedded/server.h"
+#include "session/Errors.h"
+#include "sql/Redaction.h"
+
+#include <spdlog/spdlog.h>
+
+namespace countersign::server {
+namespace {
+
+wire::Diagnostic errorFor(const model::RequestId& id, const queue::Refusal& refusal)
+{
+    namespace errors = session::errors;
+    switch (refusal.kind) {
+    case queue::Refusal::Kind::Rejected:
+        return errors::rejected(id, refusal.detail);
+    case queue::Refusal::Kind::Expired:
+        return errors::expired(id);
+    case queue::Refusal::Kind::Withdrawn:
+        return errors::withdrawn(id, refusal.detail);
+    case queue::Refusal::Kind::TooMany:
+        return errors::tooManyRequests(refusal.detail);
+    case queue::Refusal::Kind::Unrecorded:
+        break;
+    }
+    return errors::unrecorded(refusal.detail);
+}
+
+model::Evidence evidenceOfFailedReview(std::string_view cause)
+{
+    const auto note = fmt::format("The review failed, so nothing about this request has been checked: {}", cause);
+    return {{.notes = {note}}, {.summary = "the review failed", .findings = {{model::FindingKind::Gap, note}}}};
+}
+
+} // namespace
+
+SessionHost::SessionHost(Services& services, const session::Identity& identity, const Upstream& upstream,
+                         os::Executor executor)
+    : m_services(services)
+    , m_target(services.targets.at(identity.database))
+    , m_canceller(upstream.canceller())
+    , m_executor(std::move(executor))
+    , m_terms{.agent = {identity.user, identity.application},
+              .target = {.name = identity.database, .host = upstream.host(), .port = upstream.port()}}
+{
+    reconfigure();
+}
+
+void SessionHost::reconfigure()
+{
+    const auto& config = m_services.config;
+    const auto& target = config.targets.at(m_terms.target.name);
+    m_terms.target.environment = target.environment;
+    m_terms.mode = target.mode;
+    m_terms.trustedFunctions = target.trustedFunctions;
+    m_terms.holdTimeout = config.holdTimeout;
+    m_terms.limits = config.limits;
+}
+
+std::chrono::steady_clock::time_point SessionHost::now() const
+{
+    return std::chrono::steady_clock::now();
+}
+
+void SessionHost::offload(session::Lane lane, os::Job job)
+{
+    auto& workers = m_services.workers;
+    switch (lane) {
+    case session::Lane::Parsing:
+        return workers.parsing.post(std::move(job));
+    case session::Lane::Probing:
+        return workers.probing.post(std::move(job));
+    case session::Lane::Reviewing:
+        return workers.reviewing.post(std::move(job));
+    }
+}
+
+session::Redactor SessionHost::redactor() const
+{
+    return [&key = m_services.key](std::string_view text) {
+        return sql::redactPasswords(text,
+                                    [&](std::string_view secret) { return "redacted:" + key.keyedDigest(secret); });
+    };
+}
+
+session::SharedCatalog SessionHost::catalog() const
+{
+    return m_target.catalog->get();
+}
+
+void SessionHost::refreshCatalog(std::function<void(session::Trouble)> done)
+{
+    m_target.catalog->refresh(std::move(done));
+}
+
+void SessionHost::invalidateCatalog()
+{
+    m_target.catalog->invalidate();
+}
+
+void SessionHost::recordWrite(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable)
+{
+    m_services.ledger.append(ledger::WritePassed{m_terms.agent, m_terms.target.name, std::move(statements)},
+                             std::move(durable));
+}
+
+void SessionHost::recordRefusal(std::vector<model::Statement> statements)
+{
+    m_services.ledger.append(ledger::StatementRefused{m_terms.agent, m_terms.target.name, std::move(statements)});
+}
+
+std::variant<session::Admission, wire::Diagnostic> SessionHost::open(model::Request draft,
+                                                                     std::function<void(session::Ruling)> ruled)
+{
+    const auto id = std::make_shared<model::RequestId>();
+    const auto result = m_services.queue.open(
+        std::move(draft), {ruled, [ruled, id](const queue::Refusal& refusal) { ruled(errorFor(*id, refusal)); }});
+    if (const auto* refusal = std::get_if<queue::Refusal>(&result)) {
+        return errorFor(*id, *refusal);
+    }
+    const auto& admission = std::get<queue::Admission>(result);
+    *id = admission.id;
+    return session::Admission{admission.id, admission.needsReview};
+}
+
+SessionHost::Reviewing SessionHost::reviewing(const model::RequestId& id, review::Subject subject)
+{
+    return [id, reviewed = std::move(subject), &queue = m_services.queue, post = m_services.networkThread,
+            stop = m_services.stopping](const auto& withBackend) {
+        model::Evidence evidence;
+        try {
+            withBackend([&](postgres::Backend& target) { evidence = review::review(reviewed, target, stop); });
+        } catch (const std::exception& error) {
+            evidence = evidenceOfFailedReview(error.what());
+        }
+        post([&queue, id, found = std::move(evidence)]() mutable { queue.completeReview(id, std::move(found)); });
+    };
+}
+
+void SessionHost::review(const model::RequestId& id, review::Subject subject)
+{
+    m_services.workers.reviewing.post([run = reviewing(id, std::move(subject)), connections = m_target.connections] {
+        run([&](const session::BackendJob& job) { connections->read(job); });
+    });
+}
+
+session::BackendJob SessionHost::reviewer(const model::RequestId& id, review::Subject subject)
+{
+    return [run = reviewing(id, std::move(subject))](postgres::Backend& backend) {
+        run([&](const session::BackendJob& job) { job(backend); });
+    };
+}
+
+void SessionHost::leave(const model::RequestId& id)
+{
+    m_services.queue.leave(id);
+}
+
+void SessionHost::withdraw(const model::RequestId& id, std::string reason)
+{
+    m_services.queue.withdraw(id, std::move(reason));
+}
+
+void SessionHost::finish(const model::RequestId& id, model::Outcome outcome, os::Job recorded)
+{
+    m_services.queue.finish(id, std::move(outcome), std::move(recorded));
+}
+
+void SessionHost::cancelOnTarget(os::Job done)
+{
+    m_services.workers.watching.post([cancel = m_canceller, finished = std::move(done)] {
+        cancel();
+        finished();
+    });
+}
+
+void SessionHost::checkBlocking(int processId, std::function<void(session::Blocking)> done)
+{
+    m_services.workers.watching.post([processId, finished = std::move(done), connections = m_target.connections,
+                                      patience = m_services.config.blockingTimeout] {
+        auto blocking = session::Blocking::Nothing;
+        try {
+            connections->read([&](postgres::Backend& target) {
+                target.query("SET LOCAL search_path = pg_catalog");
+                const auto row =
+                    target
+                        .query(embedded::server::blocking, {std::to_string(processId), std::to_string(patience.count()),
+                                                            connections->applicationName()})
+                        .rows.at(0);
+                if (row[0] == "t") {
+                    blocking = row[1] == "t" ? session::Blocking::ByAdvisoryLock : session::Blocking::ByLock;
+                }
+            });
+        } catch (const std::exception& error) {
+            spdlog::warn("Could not tell whether a held transaction blocks others: {}", error.what());
+        }
+        finished(blocking);
+    });
+}
+
+} // namespace countersign::server

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "server/Services.h"
+#include "server/Upstream.h"
+
+namespace countersign::server {
+
+/// Connects one session to the queue, the ledger, the catalog and the workers.
+class SessionHost final : public session::Host {
+public:
+    SessionHost(Services& services, const session::Identity& identity, const Upstream& upstream, os::Executor executor);
+
+    /// Takes the terms from the present configuration, which must still have the target.
+    void reconfigure();
+
+    [[nodiscard]] const session::Terms& terms() const override { return m_terms; }
+    [[nodiscard]] std::chrono::steady_clock::time_point now() const override;
+    os::Executor executor() override { return m_executor; }
+    void offload(session::Lane lane, os::Job job) override;
+    [[nodiscard]] session::Redactor redactor() const override;
+
+    [[nodiscard]] session::SharedCatalog catalog() const override;
+    void refreshCatalog(std::function<void(session::Trouble)> done) override;
+    void invalidateCatalog() override;
+
+    void recordWrite(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable) override;
+    void recordRefusal(std::vector<model::Statement> statements) override;
+
+    std::variant<session::Admission, wire::Diagnostic> open(model::Request draft,
+                                                            std::function<void(session::Ruling)> ruled) override;
+    void review(const model::RequestId& id, review::Subject subject) override;
+    session::BackendJob reviewer(const model::RequestId& id, review::Subject subject) override;
+    void leave(const model::RequestId& id) override;
+    void withdraw(const model::RequestId& id, std::string reason) override;
+    void finish(const model::RequestId& id, model::Outcome outcome, os::Job recorded) override;
+
+    void cancelOnTarget(os::Job done) override;
+    void checkBlocking(int processId, std::function<void(session::Blocking)> done) override;
+
+private:
+    /// Runs a review on the calling worker, and hands the queue its evidence whatever happens.
+    using Reviewing = std::function<void(const std::function<void(const session::BackendJob&)>& withBackend)>;
+
+    Reviewing reviewing(const model::RequestId& id, review::Subject subject);
+
+    Services& m_services;
+    Target m_target;
+    std::function<void()> m_canceller;
+    os::Executor m_executor;
+    session::Terms m_terms;
+};
+
+} // namespace countersign::server

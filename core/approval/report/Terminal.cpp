@@ -17,11 +17,11 @@ namespace {
 
 constexpr std::string_view detailIndent = "      ";
 
-std::string commaList(const std::vector<std::string>& items)
+std::string visibleList(const std::vector<std::string>& items, std::string_view separator = ", ")
 {
     std::string list;
     for (const std::string& item : items) {
-        list.append(list.empty() ? "" : ", ").append(visible(item));
+        list.append(list.empty() ? "" : separator).append(visible(item));
     }
     return list;
 }
@@ -37,7 +37,7 @@ void drawPlace(Page& page, const model::Request& request)
     const model::Target& target = request.target;
     const std::string environment = target.environment.empty() ? "" : " (" + visible(target.environment) + ')';
     page.line(fmt::format("{}{}  {}  as {}  search path {}", visible(target.name), environment, addressText(target),
-                          visible(target.role), target.searchPath.empty() ? "empty" : commaList(target.searchPath)),
+                          visible(target.role), target.searchPath.empty() ? "empty" : visibleList(target.searchPath)),
               Tone::Strong);
     const std::string& application = request.agent.application;
     page.line(fmt::format("Request {} from {}{} at {}", visible(request.id), visible(request.agent.name),
@@ -64,9 +64,9 @@ void drawStatements(Page& page, const model::Request& request)
             page.quotation("", visibleBlock(statement.resolvedSql));
         }
         page.line(fmt::format("{}{}{}{}", detailIndent, model::nameOf(statement.statementClass),
-                              statement.reasons.empty() ? "" : ": ", commaList(statement.reasons)));
+                              statement.reasons.empty() ? "" : ": ", visibleList(statement.reasons, "; ")));
         if (!statement.objects.empty()) {
-            page.line(fmt::format("{}objects: {}", detailIndent, commaList(statement.objects)));
+            page.line(fmt::format("{}objects: {}", detailIndent, visibleList(statement.objects)));
         }
     }
     if (request.runsAlone) {
@@ -99,7 +99,7 @@ void drawSettings(Page& page, const model::Request& request)
     }
     if (!settings.empty()) {
         page.heading("Settings");
-        page.line("  " + commaList(settings));
+        page.line("  " + visibleList(settings, "; "));
     }
 }
 

@@ -50,8 +50,7 @@ void KeyTest::createsAKeyAndShowsHowToEnrolIt()
     const auto sealed = std::get<signing::SealedKey>(keychain::loadKeyAndWait());
     QVERIFY(sealed.unseal(test::passphrase));
     QCOMPARE(console.text("keyStatus"), "Key not enrolled");
-    VERIFY_CONTAINS(console.text("enrolCommand"),
-                    ("'" + sealed.publicKey().toOpenSsh() + "' --config gate.toml").c_str());
+    VERIFY_CONTAINS(console.text("enrolCommand"), ("'" + sealed.publicKey().toOpenSsh() + "'").c_str());
     test::photograph(console.window(), "key-enrol");
 
     console.click("enrolLineCopy");

@@ -114,7 +114,7 @@ void EnrolmentView::refreshSteps(const signing::PublicKey& key)
 {
     const auto& gate = m_link.gate();
     const QString name = suggestedName();
-    m_command->setText(QString("countersign approver add %1 '%2' --config gate.toml").arg(name, toQt(key.toOpenSsh())));
+    m_command->setText(QString("countersign approver add %1 '%2'").arg(name, toQt(key.toOpenSsh())));
     m_fileStep->setText("Or add this line to " +
                         (gate ? visibleText(gate->approversFile) : "its allowed_signers file") +
                         ", and reload the gate:");

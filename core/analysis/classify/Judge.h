@@ -73,6 +73,7 @@ private:
     void defineTemporary(std::string_view deed, std::string_view tag);
     void fireEventTriggers(std::string_view tag);
     Made& createTable(sql::Node rangeVar, bool isSelfContained, std::string_view tag);
+    void rebuildKeys(catalog::Name table);
     void resolveDefinition(sql::Node tree, bool isOnlyPlanned);
 
     // The objects that DDL names and makes.

@@ -144,13 +144,7 @@ void Judge::judgeAlterTable(Node tree)
                                   "AT_DropNotNull AT_AddConstraint AT_DropConstraint");
     const Name name = nameOfRelation(tree["relation"]);
     const bool isTemporary = isOwnTemporary(name);
-    for (const Relation* relation : nameRelation(name)) {
-        Place rebuilt = m_place;
-        rebuilt.isOnlyPlanned = true;
-        if (relation->kind == catalog::RelationKind::Table) {
-            m_tracer.read(*relation, rebuilt);
-        }
-    }
+    rebuildKeys(name);
     for (const Node command : tree["cmds"]) {
         const Nature nature = natureOfAlteration(command);
         const std::string_view kind = command["subtype"].text();
@@ -239,10 +233,15 @@ void Judge::judgeMaintenance(Node tree)
                        std::ranges::all_of(names, [this](Name name) { return isOwnTemporary(name); });
     report(isOwn && tree.is("VacuumStmt") ? StatementClass::Write : StatementClass::Schema, natureOf(tree).deed);
     for (const Name name : names) {
-        for (const Relation* relation : nameRelation(name)) {
-            for (const catalog::Code& expression : relation->keyExpressions) {
-                m_tracer.run(expression, m_tracer.through(m_place, "reads", relation->name));
-            }
+        rebuildKeys(name);
+    }
+}
+
+void Judge::rebuildKeys(Name table)
+{
+    for (const Relation* relation : nameRelation(table)) {
+        for (const catalog::Code& expression : relation->keyExpressions) {
+            m_tracer.run(expression, m_tracer.through(m_place, "reads", relation->name));
         }
     }
 }

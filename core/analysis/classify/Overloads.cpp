@@ -2,6 +2,8 @@
 
 #include "classify/TypesInPlay.h"
 
+#include <algorithm>
+
 namespace countersign::classify {
 
 bool acceptsCount(const catalog::Function& function, std::size_t count)
@@ -10,6 +12,21 @@ bool acceptsCount(const catalog::Function& function, std::size_t count)
     // A procedure's output arguments are passed too.
     const bool takesMore = function.isVariadic || function.kind == catalog::FunctionKind::Procedure;
     return count + function.defaultCount >= declared && (count <= declared || takesMore);
+}
+
+bool acceptsRow(const catalog::Function& function, const catalog::Snapshot& snapshot)
+{
+    const catalog::Type* type =
+        function.argumentTypes.empty() ? nullptr : snapshot.type(function.argumentTypes.front());
+    for (; type; type = snapshot.type(type->inner)) {
+        const bool hasCast = std::ranges::any_of(snapshot.ownCasts(), [&](const catalog::Cast& cast) {
+            return cast.target == type->oid && cast.context == catalog::CastContext::Implicit;
+        });
+        if (hasCast || type->kind == catalog::TypeKind::Composite || type->kind == catalog::TypeKind::Pseudo) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::optional<std::vector<catalog::Oid>> exactSignature(std::span<const Argument> arguments, bool isOperator)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/Objects.h"
+#include "catalog/Snapshot.h"
 
 #include <span>
 
@@ -18,6 +18,9 @@ struct Argument {
 
 /// Whether a call with this many arguments could mean the function.
 bool acceptsCount(const catalog::Function& function, std::size_t count);
+
+/// Whether a row could be its first argument.
+bool acceptsRow(const catalog::Function& function, const catalog::Snapshot& snapshot);
 
 /// The signature that the server takes in preference to all others, if the arguments' types are certain.
 std::optional<std::vector<catalog::Oid>> exactSignature(std::span<const Argument> arguments, bool isOperator);

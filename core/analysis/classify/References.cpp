@@ -304,6 +304,7 @@ private:
 
     void visitDerived(Node item)
     {
+        m_found.hasFunctionsInFrom = m_found.hasFunctionsInFrom || item.is("RangeFunction");
         addDerived(item["alias"], nameOf(item["functions"].at(0).at(0)["funcname"]).name);
         pushChildren(item);
     }

@@ -60,6 +60,7 @@ struct References {
     bool usesAllColumns = false;
     bool usesWholeRows = false;
     bool hasDerivedColumns = false;
+    bool hasFunctionsInFrom = false;
     bool hasUntypedValues = false;
     bool buildsArrays = false;
     bool locksRows = false;

@@ -30,8 +30,8 @@ void Resolver::resolve()
     for (const RelationReference& reference : m_references.relations) {
         resolveRelation(reference);
     }
-    if (m_references.locksRows && !m_place.isOnlyPlanned) {
-        m_tracer.report(m_place, StatementClass::Write, "locks rows");
+    if (m_references.locksRows) {
+        m_tracer.lockRows(m_place);
     }
     putColumnsInPlay();
     for (const sql::Node type : m_references.types) {
@@ -177,11 +177,17 @@ bool Resolver::convertTo(Name name, bool isArray)
         m_tracer.types().addExplicitTarget(oid);
         m_tracer.convert(oid, m_place);
     }
+    return adoptMade(name) || !candidates.empty();
+}
+
+/// Whether the unit makes anything of this name.
+bool Resolver::adoptMade(Name name)
+{
     const std::vector<const Made*> made = m_tracer.unit().madeAs(name);
     for (const Made* object : made) {
         m_tracer.adopt(object->onUse);
     }
-    return !candidates.empty() || !made.empty();
+    return !made.empty();
 }
 
 } // namespace countersign::classify

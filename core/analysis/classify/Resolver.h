@@ -32,6 +32,7 @@ private:
     const catalog::SearchPath& pathFor(catalog::Name name);
     [[nodiscard]] bool isOrderCertain(catalog::Name name) const;
     void noteUnknown();
+    bool adoptMade(catalog::Name name);
 
     void resolveRelation(const RelationReference& reference);
     std::vector<const catalog::Relation*> candidatesFor(const RelationReference& reference);
@@ -42,7 +43,12 @@ private:
 
     void resolveCall(const CallReference& reference);
     [[nodiscard]] bool isColumn(const CallReference& reference) const;
-    [[nodiscard]] bool namesOnlyRelations(catalog::Name name) const;
+    [[nodiscard]] bool isOnRow(const CallReference& reference) const;
+    std::vector<const catalog::Function*> candidatesFor(const CallReference& reference);
+    void callCandidate(const catalog::Function& function, const CallReference& reference,
+                       std::span<const Argument> arguments);
+    bool resolveAsCastOrField(const CallReference& reference);
+    void noteUnknownFunction(catalog::Name name);
     void dropOutranked(std::vector<const catalog::Function*>& candidates, catalog::Name name,
                        std::span<const Argument> arguments) const;
     void resolveOperator(const OperatorReference& reference);

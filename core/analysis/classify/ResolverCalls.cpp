@@ -1,6 +1,5 @@
 #include "classify/CompiledFunctions.h"
 #include "classify/Resolver.h"
-#include "sql/Scanner.h"
 
 namespace countersign::classify {
 
@@ -17,19 +16,19 @@ bool isSetConfig(const Function& function)
     return catalog::isBuiltIn(function.oid) && function.name == "set_config";
 }
 
-bool hasNamedArguments(Node call)
+std::size_t argumentCount(Node call)
+{
+    return call ? call["args"].size() + (call["agg_within_group"].flag() ? call["agg_order"].size() : 0) : 1;
+}
+
+bool hasOnlyPositionalArguments(Node call)
 {
     for (const Node argument : call["args"]) {
         if (argument.is("NamedArgExpr")) {
-            return true;
+            return false;
         }
     }
-    return false;
-}
-
-bool isColumnNamed(Node value, std::string_view name)
-{
-    return value.is("ColumnRef") && value["fields"].size() == 1 && value["fields"].at(0).text() == name;
+    return call && !call["agg_within_group"].flag();
 }
 
 } // namespace
@@ -39,63 +38,89 @@ void Resolver::resolveCall(const CallReference& reference)
     if (reference.mayBeField && isColumn(reference)) {
         return;
     }
-    const Name name = reference.name;
-    const Node call = reference.call;
-    const std::size_t count =
-        call ? call["args"].size() + (call["agg_within_group"].flag() ? call["agg_order"].size() : 0) : 1;
-    std::vector<const Function*> candidates = m_snapshot.functions(name, pathFor(name));
-    const std::vector<const Made*> made = m_tracer.unit().madeAs(name);
-    for (const Made* object : made) {
-        m_tracer.adopt(object->onUse);
-        std::ranges::copy(m_snapshot.functions({{}, object->formerName}, anySchema), std::back_inserter(candidates));
+    std::vector<const Function*> candidates = candidatesFor(reference);
+    const bool isMade = adoptMade(reference.name);
+    const bool isOtherThanCall = resolveAsCastOrField(reference);
+    if (candidates.empty() && !isMade && !isOtherThanCall) {
+        noteUnknownFunction(reference.name);
     }
-    std::erase_if(candidates, [&](const Function* function) {
-        return !(reference.takesAnyArguments || acceptsCount(*function, count)) ||
-               (function->isTemporary() && name.schema.empty());
-    });
-    // `name(value)` and `value.name` are also casts, and `name(row)` is also a field.
-    const bool isCast = count == 1 && !(reference.mayBeField && namesOnlyRelations(name)) && convertTo(name, false);
-    const bool isField = reference.mayBeField || (count == 1 && std::ranges::any_of(m_ranges, [&](const Range& range) {
-                                                      return range.relation->column(name.name);
-                                                  }));
-    if (candidates.empty() && made.empty() && !isCast && !isField) {
-        noteUnknown();
-        if (m_tracer.unit().anythingMayExist && !m_place.isOnlyPlanned && !isHarmlessExtensionFunction(name.name)) {
-            m_tracer.report(m_place, StatementClass::Opaque,
-                            "calls " + shown(name.name) + ", which does not exist yet");
+    if (reference.mayBeField && !candidates.empty()) {
+        for (const Range& range : m_ranges) {
+            m_tracer.types().addValue(range.alias == reference.qualifier ? range.relation->rowType : 0);
         }
     }
 
     std::vector<Argument> arguments;
-    const bool areAllBuiltIn = std::ranges::all_of(candidates, catalog::isBuiltIn, &Function::oid);
-    if (!areAllBuiltIn && call && !call["agg_within_group"].flag() && !hasNamedArguments(call)) {
-        for (const Node argument : call["args"]) {
+    if (!std::ranges::all_of(candidates, catalog::isBuiltIn, &Function::oid) &&
+        hasOnlyPositionalArguments(reference.call)) {
+        for (const Node argument : reference.call["args"]) {
             arguments.push_back(argumentOf(argument));
         }
-        dropOutranked(candidates, name, arguments);
+        dropOutranked(candidates, reference.name, arguments);
     }
     for (const Function* function : candidates) {
-        if (isSetConfig(*function)) {
-            resolveSetConfig(reference);
-            continue;
-        }
-        if (catalog::isBuiltIn(function->oid)) {
-            m_tracer.call(function->oid, m_place);
-            continue;
-        }
-        if (!m_place.link && !reference.mayBeField) {
-            m_objects.push_back(function->qualifiedName());
-        }
-        m_tracer.whenSupplied(typesToSupply(function->argumentTypes, arguments),
-                              [&tracer = m_tracer, function, place = m_place] { tracer.call(function->oid, place); });
+        callCandidate(*function, reference, arguments);
     }
 }
 
-/// A row type cannot be called as a cast.
-bool Resolver::namesOnlyRelations(Name name) const
+std::vector<const Function*> Resolver::candidatesFor(const CallReference& reference)
 {
-    return std::ranges::all_of(m_snapshot.types(name, anySchema),
-                               [](const catalog::Type* type) { return type->relation != 0; });
+    const Name name = reference.name;
+    std::vector<const Function*> candidates = m_snapshot.functions(name, pathFor(name));
+    for (const Made* object : m_tracer.unit().madeAs(name)) {
+        std::ranges::copy(m_snapshot.functions({{}, object->formerName}, anySchema), std::back_inserter(candidates));
+    }
+    const std::size_t count = argumentCount(reference.call);
+    std::erase_if(candidates, [&](const Function* function) {
+        return !(reference.takesAnyArguments || acceptsCount(*function, count)) ||
+               (function->isTemporary() && name.schema.empty()) ||
+               (isOnRow(reference) && !acceptsRow(*function, m_snapshot));
+    });
+    return candidates;
+}
+
+void Resolver::callCandidate(const Function& function, const CallReference& reference,
+                             std::span<const Argument> arguments)
+{
+    if (isSetConfig(function)) {
+        resolveSetConfig(reference);
+    } else if (catalog::isBuiltIn(function.oid)) {
+        m_tracer.call(function.oid, m_place);
+    } else {
+        if (!m_place.link && !reference.mayBeField) {
+            m_objects.push_back(function.qualifiedName());
+        }
+        m_tracer.whenSupplied(typesToSupply(function.argumentTypes, arguments),
+                              [&tracer = m_tracer, oid = function.oid, place = m_place] { tracer.call(oid, place); });
+    }
+}
+
+/// `name(value)` and `value.name` are both also ways to write a cast, or a field of a row. Returns whether it may be.
+bool Resolver::resolveAsCastOrField(const CallReference& reference)
+{
+    if (argumentCount(reference.call) != 1) {
+        return false;
+    }
+    const Name name = reference.name;
+    const bool namesScalarType = std::ranges::any_of(m_snapshot.types(name, anySchema),
+                                                     [](const catalog::Type* type) { return type->relation == 0; });
+    const bool isCast = namesScalarType && !isOnRow(reference) && convertTo(name, false);
+    return isCast || reference.mayBeField ||
+           std::ranges::any_of(m_ranges, [&](const Range& range) { return range.relation->column(name.name); });
+}
+
+void Resolver::noteUnknownFunction(Name name)
+{
+    noteUnknown();
+    if (m_tracer.unit().anythingMayExist && !m_place.isOnlyPlanned && !isHarmlessExtensionFunction(name.name)) {
+        m_tracer.report(m_place, StatementClass::Opaque, "calls " + shown(name.name) + ", which does not exist yet");
+    }
+}
+
+/// Whether the alias in `alias.name` stands for a row. That of a function in FROM, or of an argument, may not.
+bool Resolver::isOnRow(const CallReference& reference) const
+{
+    return !reference.qualifier.empty() && !m_place.link && !m_references.hasFunctionsInFrom;
 }
 
 /// Whether `alias.name` is sure to be a column, which the server prefers to a function.
@@ -150,12 +175,9 @@ void Resolver::resolveOperator(const OperatorReference& reference)
     const Name name = reference.name;
     const catalog::SearchPath& path = pathFor(name);
     const auto own = m_snapshot.ownOperators(name, path);
-    const std::vector<const Made*> made = m_tracer.unit().madeAs(name);
-    for (const Made* object : made) {
-        m_tracer.adopt(object->onUse);
-    }
+    const bool isMade = adoptMade(name);
     if (own.empty()) {
-        if (made.empty() && !m_snapshot.hasBuiltInOperator(name.name)) {
+        if (!isMade && !m_snapshot.hasBuiltInOperator(name.name)) {
             noteUnknown();
         }
         return;
@@ -223,72 +245,6 @@ Oid Resolver::typeOfColumn(Node column) const
         type = found ? found->type : type;
     }
     return type;
-}
-
-void Resolver::resolveSetConfig(const CallReference& reference)
-{
-    if (m_place.isOnlyPlanned) {
-        return;
-    }
-    const Node arguments = reference.call["args"];
-    std::optional<std::string> name = constantOf(arguments.at(0));
-    if (!name) {
-        name = settingSelectedBy(reference);
-    }
-    if (name) {
-        m_tracer.set(m_place, sql::lowerCase(*name), constantOf(arguments.at(1)));
-    } else {
-        m_tracer.report(m_place, StatementClass::Opaque, "changes a setting whose name is computed");
-    }
-}
-
-std::optional<std::string> Resolver::constantOf(Node value)
-{
-    const Node type = value["typeName"];
-    if (value.is("TypeCast") && !type["typmods"] && !type["arrayBounds"]) {
-        const auto named = m_snapshot.types(nameOf(type["names"]), *m_place.searchPath);
-        const bool keepsText = named.size() == 1 && catalog::isBuiltIn(named.front()->oid) &&
-                               (named.front()->name == "text" || named.front()->name == "varchar");
-        value = keepsText ? value["arg"] : Node();
-    }
-    if (value.is("A_Const") && value["sval"]) {
-        return std::string(value.text());
-    }
-    if (!value.is("ParamRef") || m_place.link) {
-        return std::nullopt;
-    }
-    m_usedBoundValues = true;
-    const auto index = static_cast<std::size_t>(value["number"].integer() - 1);
-    // Another type, such as "char", would change the value on its way in.
-    const Oid declared = index < m_parameters.types.size() ? m_parameters.types[index] : 0;
-    const bool isText =
-        declared == 0 || declared == types::text || declared == types::varchar || declared == types::unknown;
-    if (!isText || index >= m_parameters.values.size() || !m_parameters.values[index]) {
-        return std::nullopt;
-    }
-    return std::string(*m_parameters.values[index]);
-}
-
-/// `SELECT set_config(name, …) FROM pg_settings WHERE name = '…'` sets a setting only on servers that have it.
-std::optional<std::string> Resolver::settingSelectedBy(const CallReference& reference) const
-{
-    const Node from = reference.select["fromClause"];
-    const Node where = reference.select["whereClause"];
-    const bool isFromSettings =
-        from.size() == 1 && from.at(0).is("RangeVar") && m_knowsAllRanges && !m_references.hasDerivedColumns &&
-        std::ranges::all_of(m_ranges, [](const Range& range) {
-            return range.relation->schema == "pg_catalog" && range.relation->name == "pg_settings";
-        });
-    const bool isEquality =
-        where["kind"].text() == "AEXPR_OP" && where["name"].names() == std::vector<std::string_view>{"="} &&
-        std::ranges::none_of(m_snapshot.ownOperators({{}, "="}, *m_place.searchPath), [](const catalog::Operator* own) {
-            return own->left == types::text && own->right == types::text;
-        });
-    if (m_place.link || !isFromSettings || !isEquality || !isColumnNamed(reference.call["args"].at(0), "name") ||
-        !isColumnNamed(where["lexpr"], "name") || !where["rexpr"].is("A_Const")) {
-        return std::nullopt;
-    }
-    return std::string(where["rexpr"].text());
 }
 
 } // namespace countersign::classify

@@ -109,8 +109,11 @@ void Tracer::run(const catalog::Code& code, const Place& place)
             change(*relation, use.command, {}, place);
         }
     }
-    if ((code.locksRows || code.notifies) && !place.isOnlyPlanned) {
-        report(place, StatementClass::Write, code.locksRows ? "locks rows" : "notifies other connections");
+    if (code.locksRows) {
+        lockRows(place);
+    }
+    if (code.notifies && !place.isOnlyPlanned) {
+        report(place, StatementClass::Write, "notifies other connections");
     }
 }
 
@@ -124,6 +127,8 @@ void Tracer::apply(Oid oid, const Place& place)
         reportMissing(place);
         return;
     }
+    convert(applied->left, place);
+    convert(applied->right, place);
     const Place inside = through(place, "uses the operator", applied->name);
     if (applied->function != 0) {
         call(applied->function, inside);
@@ -203,6 +208,17 @@ void Tracer::followConditionals()
             m_conditionals.push_back(std::move(conditional));
         }
     }
+    if (m_locksRows) {
+        for (const auto& [relation, place] : std::exchange(m_readUnderPolicies, {})) {
+            followPolicies(*relation, catalog::Command::Update, place);
+        }
+    }
+    followCasts();
+    followUntypedValues();
+}
+
+void Tracer::followCasts()
+{
     for (const catalog::Cast& cast : snapshot().ownCasts()) {
         const catalog::Function* function = m_firstExpression ? snapshot().function(cast.function) : nullptr;
         if (function && m_types.canApply(cast) && !isPlainlyHarmless(*function, snapshot())) {
@@ -211,10 +227,14 @@ void Tracer::followConditionals()
             call(cast.function, anywhere);
         }
     }
+}
+
+/// A literal or parameter takes the type of what it is compared with, or passed beside.
+void Tracer::followUntypedValues()
+{
     if (!m_firstUntypedValue) {
         return;
     }
-    // A literal or parameter takes the type of what it is compared with, or passed beside.
     for (const Oid oid : std::set(m_types.values())) {
         const catalog::Type* type = snapshot().type(oid);
         if (type->kind != catalog::TypeKind::Domain) {

@@ -55,6 +55,8 @@ public:
     /// As change, for the code that it sets off but not the change itself.
     void followChange(const catalog::Relation& relation, catalog::Command command, const Defaults& defaults,
                       const Place& place);
+    /// SELECT … FOR UPDATE and the like, which bring in the policies for UPDATE of what they read.
+    void lockRows(const Place& place);
     void run(const catalog::Code& code, const Place& place);
     void call(catalog::Oid oid, const Place& place);
     void apply(catalog::Oid oid, const Place& place);
@@ -92,6 +94,8 @@ private:
     bool isFirstVisit(Visit visit, catalog::Oid oid, const Place& place, catalog::Command command = {});
     void reportMissing(const Place& place);
     void followConditionals();
+    void followCasts();
+    void followUntypedValues();
 
     void followRead(const catalog::Relation& relation, const Place& place);
     void followPolicies(const catalog::Relation& relation, catalog::Command command, const Place& place);
@@ -114,6 +118,7 @@ private:
     std::vector<Link> m_links;
     std::list<std::function<void()>> m_pending;
     std::vector<Conditional> m_conditionals;
+    std::vector<std::pair<const catalog::Relation*, Place>> m_readUnderPolicies;
     std::set<std::tuple<Visit, catalog::Oid, catalog::Command, std::uintptr_t, bool, bool>> m_visited;
     std::map<catalog::Oid, catalog::SearchPath> m_functionPaths;
     std::list<sql::Script> m_scripts;
@@ -122,6 +127,7 @@ private:
     std::optional<Place> m_firstExpression;
     std::optional<Place> m_firstUntypedValue;
     bool m_buildsArrays = false;
+    bool m_locksRows = false;
     bool m_usedSearchPath = false;
 };
 

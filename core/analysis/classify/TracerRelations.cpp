@@ -69,7 +69,10 @@ void Tracer::followRead(const Relation& relation, const Place& place)
             run(rule.code, hidden(place));
         }
     }
-    followPolicies(relation, Command::Select, place);
+    if (relation.hasRowSecurity) {
+        followPolicies(relation, Command::Select, place);
+        m_readUnderPolicies.emplace_back(&relation, place);
+    }
     for (const catalog::Code& expression : relation.keyExpressions) {
         run(expression, hidden(place));
     }
@@ -97,6 +100,14 @@ void Tracer::followPolicies(const Relation& relation, Command command, const Pla
         if (relation.hasRowSecurity && policy.command.value_or(command) == command) {
             run(policy.code, hidden(through(place, "has the policy", policy.name)));
         }
+    }
+}
+
+void Tracer::lockRows(const Place& place)
+{
+    m_locksRows = true;
+    if (!place.isOnlyPlanned) {
+        report(place, StatementClass::Write, "locks rows");
     }
 }
 

@@ -115,10 +115,17 @@ std::optional<Conduct> conductOf(const catalog::Function& function, const catalo
     return Conduct{StatementClass::Opaque, "is written in a language that the gate cannot read"};
 }
 
+bool hasSideEffects(const catalog::Function& function)
+{
+    constexpr Words names("pg_sleep* pg_advisory_* pg_try_advisory_* setseed pg_export_snapshot pg_stat_clear_snapshot "
+                          "txid_current pg_current_xact_id lo_open loread lo_close lo_lseek*");
+    return names.contains(function.name) || names.contains(function.source);
+}
+
 bool isPlainlyHarmless(const catalog::Function& function, const catalog::Snapshot& snapshot)
 {
     const auto conduct = conductOf(function, snapshot);
-    return conduct && conduct->statementClass == StatementClass::Read;
+    return conduct && conduct->statementClass == StatementClass::Read && !hasSideEffects(function);
 }
 
 } // namespace countersign::classify

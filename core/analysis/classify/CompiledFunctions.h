@@ -15,6 +15,9 @@ struct Conduct {
 /// Gives nothing for aggregates of the database's own, and its functions in SQL and PL/pgSQL.
 std::optional<Conduct> conductOf(const catalog::Function& function, const catalog::Snapshot& snapshot);
 
+/// Whether such a function, though it may pass as a read, takes a lock, waits, or leaves something in the session.
+bool hasSideEffects(const catalog::Function& function);
+
 /// Whether it is known to be a read without following anything.
 bool isPlainlyHarmless(const catalog::Function& function, const catalog::Snapshot& snapshot);
 

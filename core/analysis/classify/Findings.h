@@ -23,6 +23,8 @@ struct Findings {
     bool endsTransaction = false;
     bool isUnsafeToDescribe = false;
     bool hasUnknownNames = false;
+    bool hasSideEffects = false;
+    bool isVolatile = false;
 
     /// Keeps only the first few reasons of each class.
     void add(model::StatementClass statementClass, std::string reason);

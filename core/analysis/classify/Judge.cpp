@@ -89,6 +89,8 @@ void Judge::conclude()
     m_result.runsAlone = m_result.runsAlone || findings.endsTransaction;
     m_result.isUnsafeToDescribe = findings.isUnsafeToDescribe;
     m_result.hasUnknownNames = findings.hasUnknownNames;
+    m_result.hasSideEffects = findings.hasSideEffects;
+    m_result.isVolatile = findings.isVolatile;
 
     m_aftermath.movesSearchPath = m_aftermath.movesSearchPath || findings.movesSearchPath();
     if (findings.has(StatementClass::Opaque)) {

@@ -26,9 +26,12 @@ void Tracer::call(Oid oid, const Place& place)
         convert(type, place);
     }
     if (isTrusted(*function)) {
+        m_findings.hasSideEffects = true;
         return;
     }
     if (const auto conduct = conductOf(*function, snapshot())) {
+        m_findings.hasSideEffects = m_findings.hasSideEffects || hasSideEffects(*function);
+        m_findings.isVolatile = m_findings.isVolatile || function->volatility == catalog::Volatility::Volatile;
         const bool staysUncalled = place.isOnlyPlanned && function->volatility == catalog::Volatility::Volatile;
         if (conduct->statementClass != StatementClass::Read && !staysUncalled) {
             report(through(place, "calls", function->name), conduct->statementClass, conduct->description);

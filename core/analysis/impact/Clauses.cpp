@@ -143,6 +143,13 @@ std::vector<Write> readInsert(sql::Node tree, Phrase text)
     if (query.has(0, "overriding")) {
         query = query.from(3);
     }
+    if (insert.listedRows == 1 && tree["selectStmt"]) {
+        auto values = query;
+        while (values.has(0, "(")) {
+            values = values.enclosed().before;
+        }
+        insert.onlyRow = values.cut("values").after.enclosed().before.text();
+    }
     const auto clause = tree["onConflictClause"];
     if (!clause) {
         insert.sources = query.text();

@@ -40,6 +40,8 @@ struct Write {
 
     /// For an INSERT whose text shows how many rows it adds.
     std::optional<std::int64_t> listedRows;
+    /// The expressions of a VALUES list with one row.
+    std::string onlyRow;
     /// On both halves of an upsert. The updating half has the INSERT's query as its `sources`.
     std::optional<Conflict> conflict;
 

@@ -89,7 +89,7 @@ private:
     /// A single row of VALUES multiplies when it calls a function that returns a set.
     bool showsItsRows(const Write& write)
     {
-        return write.listedRows && (write.listedRows > 1 || !callsAny(&FunctionTraits::returnsSet));
+        return write.listedRows && (write.onlyRow.empty() || !callsAny(&FunctionTraits::returnsSet));
     }
 
     Figure countNewRows(const Write& write)
@@ -97,10 +97,9 @@ private:
         if (showsItsRows(write)) {
             return Figure::counted(*write.listedRows);
         }
-        if (write.listedRows) {
-            return Figure::unknown("its VALUES list calls a function that returns a set");
-        }
-        return probe(write, fmt::format("{} select from ({}) countersign_source", write.with, write.sources));
+        // Only an INSERT lets VALUES return a set, but a SELECT list does the same.
+        const auto query = write.listedRows ? "select " + write.onlyRow : write.sources;
+        return probe(write, fmt::format("{} select from ({}) countersign_source", write.with, query));
     }
 
     void addUnresolved(const Write& write, const std::vector<std::string>& objects)

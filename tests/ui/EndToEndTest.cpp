@@ -88,7 +88,7 @@ void EndToEndTest::initTestCase()
     const QStringList words = QProcess::splitCommand(m_console->text("enrolCommand").replace('\'', '"'));
     os::Command enrol = m_site->gate.command({});
     std::ranges::transform(words.sliced(1), std::back_inserter(enrol.arguments), &QString::toStdString);
-    enrol.directory = m_site->gate.folder();
+    enrol.environment["COUNTERSIGN_CONFIG"] = m_site->gate.configFile();
     const os::Completion enrolled = os::run(enrol);
     QVERIFY2(enrolled.status == 0, enrolled.errors.c_str());
     EVENTUALLY_EQUAL(m_console->text("keyStatus"), "Key locked");

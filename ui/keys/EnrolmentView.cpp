@@ -72,7 +72,8 @@ QWidget* EnrolmentView::makeSteps()
     auto* column = new QVBoxLayout(steps);
     column->setContentsMargins({});
     column->setSpacing(gap);
-    column->addWidget(Label::paragraph("To enrol it, run this as a user who may change the gate's configuration:"));
+    column->addWidget(Label::paragraph("To enrol it, run this as a user who may change the gate's configuration. Add "
+                                       "--config FILE if that is not in its usual place."));
     column->addWidget(withCopyButton(m_command));
     column->addWidget(m_fileStep);
     column->addWidget(withCopyButton(m_line));

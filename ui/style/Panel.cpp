@@ -4,6 +4,18 @@
 #include <QPainter>
 
 namespace countersign::ui {
+namespace {
+
+void paintGround(QWidget& widget, const QColor& fill, const QColor& outline)
+{
+    QPainter painter(&widget);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(outline);
+    painter.setBrush(fill);
+    painter.drawRoundedRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
+}
+
+} // namespace
 
 void Panel::setTone(Tone tone)
 {
@@ -13,11 +25,8 @@ void Panel::setTone(Tone tone)
 
 void Panel::paintEvent(QPaintEvent* /*event*/)
 {
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(washOf(m_tone));
-    painter.drawRoundedRect(rect(), cornerRadius, cornerRadius);
+    // In some palettes the muted wash is the window's own colour.
+    paintGround(*this, washOf(m_tone), m_tone == Tone::Muted ? ruleColor() : washOf(m_tone));
 }
 
 Card::Card(QWidget* content)
@@ -29,11 +38,7 @@ Card::Card(QWidget* content)
 
 void Card::paintEvent(QPaintEvent* /*event*/)
 {
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(ruleColor());
-    painter.setBrush(palette().base());
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
+    paintGround(*this, palette().color(QPalette::Base), ruleColor());
 }
 
 } // namespace countersign::ui

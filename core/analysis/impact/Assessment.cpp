@@ -51,8 +51,7 @@ Effects examineDiscards(const Discards& discards, bool toleratesMissing, const E
         effects.discards.push_back({.relation = relation.name, .dropsRelation = discards.dropsRelations});
     }
     if (!discards.columns.empty()) {
-        effects.notes.push_back(
-            fmt::format("drops {}, with every value stored there", fmt::join(discards.columns, ", ")));
+        effects.leaveOpen(fmt::format("drops {}, with every value stored there", fmt::join(discards.columns, ", ")));
     }
     if (!discards.isExhaustive) {
         effects.leaveOpen("has a CASCADE that was not followed, and that may reach tables");
@@ -61,7 +60,7 @@ Effects examineDiscards(const Discards& discards, bool toleratesMissing, const E
         effects.leaveOpen(
             fmt::format("names {}, which an earlier statement may provide", fmt::join(discards.missing, ", ")));
     } else if (!discards.missing.empty() && !toleratesMissing && !history.changesAnySchema()) {
-        effects.notes.push_back(fmt::format("will fail: there is no {}", fmt::join(discards.missing, ", ")));
+        effects.leaveOpen(fmt::format("names {}, which the review could not find", fmt::join(discards.missing, ", ")));
     }
     return effects;
 }
@@ -85,6 +84,12 @@ Effects examineStatement(const sql::Statement& parsed, const AssessedStatement& 
     const auto tree = parsed.tree();
     if (const auto writes = writesOf(parsed)) {
         auto effects = examineWrites(tree, *writes, statement.bindings, statement.classification.objects, examination);
+        if (const auto& prepared = statement.classification.resolved;
+            prepared && hasUntypedArguments(statement.sql, *prepared)) {
+            for (auto& effect : effects.rows) {
+                effect.figure.doubt("the server may convert an argument of EXECUTE to another type");
+            }
+        }
         if (writes->empty() && effects.areComplete && !tree["lockingClause"]) {
             effects.leaveOpen("may change rows through the code that it calls");
         }
@@ -115,9 +120,9 @@ public:
     model::Impact run(const std::vector<AssessedStatement>& statements)
     {
         for (std::size_t index = 0; index < statements.size(); ++index) {
-            if (m_prober.isStopped()) {
+            if (m_prober.hasGivenUp()) {
                 m_impact.rowsAreComplete = false;
-                m_impact.notes.emplace_back("The review was stopped before it had examined every statement.");
+                m_impact.notes.emplace_back("The review ended before it had examined every statement.");
                 return std::move(m_impact);
             }
             const auto& statement = statements[index];

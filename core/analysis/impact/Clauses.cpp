@@ -213,6 +213,17 @@ std::vector<Write> readMerge(sql::Node tree, Phrase text)
     return writes;
 }
 
+std::vector<Write> readWrites(sql::Node tree, Phrase text)
+{
+    if (tree.is("DeleteStmt")) {
+        return {readDelete(tree, text)};
+    }
+    if (tree.is("UpdateStmt")) {
+        return {readUpdate(tree, text)};
+    }
+    return tree.is("InsertStmt") ? readInsert(tree, text) : readMerge(tree, text);
+}
+
 } // namespace
 
 bool isModification(sql::Node tree)
@@ -222,14 +233,12 @@ bool isModification(sql::Node tree)
 
 std::vector<Write> readClauses(sql::Node tree, Phrase text)
 {
-    text = text.cut("returning").before;
-    if (tree.is("DeleteStmt")) {
-        return {readDelete(tree, text)};
+    const auto parts = text.cut("returning");
+    auto writes = readWrites(tree, parts.before);
+    for (auto& write : writes) {
+        write.returned = parts.after.text();
     }
-    if (tree.is("UpdateStmt")) {
-        return {readUpdate(tree, text)};
-    }
-    return tree.is("InsertStmt") ? readInsert(tree, text) : readMerge(tree, text);
+    return writes;
 }
 
 } // namespace countersign::impact

@@ -12,9 +12,10 @@ namespace countersign::impact {
 
 namespace {
 
-// A review of thousands of statements must end too: it stops counting after the first, and planning after the second.
+// A review of thousands of statements must end too.
 constexpr std::chrono::seconds countingAllowance{10};
 constexpr std::chrono::seconds planningAllowance{20};
+constexpr std::chrono::seconds wholeAllowance{30};
 
 std::string objectionTo(const classify::Classification& found)
 {
@@ -51,6 +52,16 @@ Prober::Prober(postgres::Backend& backend, Relations& relations, classify::Conte
     , m_classifier(std::move(context))
     , m_stop(std::move(stop))
 {
+}
+
+bool Prober::isPast(std::chrono::seconds allowance) const
+{
+    return m_stop.stop_requested() || std::chrono::steady_clock::now() - m_start > allowance;
+}
+
+bool Prober::hasGivenUp() const
+{
+    return isPast(wholeAllowance);
 }
 
 Prober::Probe Prober::prepare(const std::string& query, const Bindings& bindings)
@@ -92,7 +103,7 @@ Answer Prober::send(const Probe& probe, std::chrono::seconds allowance)
     if (!probe.objection.empty()) {
         return {Answer::Kind::Refused, probe.objection};
     }
-    if (isStopped() || std::chrono::steady_clock::now() - m_start > allowance) {
+    if (isPast(allowance)) {
         return {Answer::Kind::TooSlow, "the review ran out of time"};
     }
     try {

@@ -56,7 +56,8 @@ public:
     /// Whether the query, if it ran, would change no row. Sends nothing.
     bool changesNothing(const std::string& query);
 
-    [[nodiscard]] bool isStopped() const { return m_stop.stop_requested(); }
+    /// Whether the review was told to stop, or has used up all of its time.
+    [[nodiscard]] bool hasGivenUp() const;
 
 private:
     struct Probe {
@@ -67,6 +68,7 @@ private:
         bool isVolatile = false;
     };
 
+    [[nodiscard]] bool isPast(std::chrono::seconds allowance) const;
     Probe prepare(const std::string& query, const Bindings& bindings);
     Answer send(const Probe& probe, std::chrono::seconds allowance);
 

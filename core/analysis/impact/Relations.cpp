@@ -105,9 +105,10 @@ const std::vector<ForeignKey>& Relations::foreignKeys(const Relation& relation)
     });
 }
 
-std::string Relations::definition(const Relation& view)
+const std::string& Relations::definition(const Relation& view)
 {
-    return *rowAbout(m_backend, "select pg_get_viewdef($1::oid)", view.oid)[0];
+    return remembered(m_definitions, view.oid,
+                      [&] { return *rowAbout(m_backend, "select pg_get_viewdef($1::oid)", view.oid)[0]; });
 }
 
 const FunctionTraits& Relations::function(const std::string& name)

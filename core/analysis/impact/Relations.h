@@ -106,7 +106,7 @@ public:
     /// Those that refer to it or to its children.
     const std::vector<ForeignKey>& foreignKeys(const Relation& relation);
     /// The view's query, with its names qualified.
-    std::string definition(const Relation& view);
+    const std::string& definition(const Relation& view);
 
     const FunctionTraits& function(const std::string& name);
     /// As SQL, and without a length limit.
@@ -119,6 +119,7 @@ private:
     std::map<postgres::Oid, std::vector<Column>> m_columns;
     std::map<postgres::Oid, std::vector<Hook>> m_hooks;
     std::map<postgres::Oid, std::vector<ForeignKey>> m_foreignKeys;
+    std::map<postgres::Oid, std::string> m_definitions;
     std::map<std::string, FunctionTraits> m_functions;
     std::map<postgres::Oid, std::string> m_types;
 };

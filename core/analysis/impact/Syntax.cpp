@@ -86,6 +86,22 @@ std::optional<sql::Script> unwrap(const std::string& text, const classify::Sourc
     return script;
 }
 
+bool hasUntypedArguments(const std::string& text, const classify::Source& prepared)
+{
+    const auto script = parseOne(text);
+    const auto tree = script ? script->statements().front().tree() : sql::Node();
+    std::size_t index = 0;
+    for (const auto argument : (tree.is("ExplainStmt") ? tree["query"] : tree)["params"]) {
+        const bool isDeclared = index < prepared.parameterTypes.size() && prepared.parameterTypes[index] != 0;
+        // Strings, integers and NULL mean the same in place as they do after the conversion.
+        if (!isDeclared && (!argument.is("A_Const") || argument["fval"])) {
+            return true;
+        }
+        ++index;
+    }
+    return false;
+}
+
 std::string replaceParameters(std::string_view text, const std::function<std::string(std::size_t)>& replacement)
 {
     std::string replaced;

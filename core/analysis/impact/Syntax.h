@@ -15,6 +15,9 @@ std::optional<sql::Script> parseOne(std::string text);
 std::optional<sql::Script> unwrap(const std::string& text, const classify::Source* prepared,
                                   const std::function<std::string(postgres::Oid)>& typeName);
 
+/// Whether an EXECUTE in the text gives an argument that the server would first convert to a type that is not known.
+bool hasUntypedArguments(const std::string& text, const classify::Source& prepared);
+
 /// Puts `replacement(n)` in place of each `$n`.
 std::string replaceParameters(std::string_view text, const std::function<std::string(std::size_t)>& replacement);
 

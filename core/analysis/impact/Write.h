@@ -38,6 +38,9 @@ struct Write {
     std::string condition = "true";
     std::vector<Assignment> assignments;
 
+    /// The RETURNING list.
+    std::string returned;
+
     /// For an INSERT whose text shows how many rows it adds.
     std::optional<std::int64_t> listedRows;
     /// The expressions of a VALUES list with one row.

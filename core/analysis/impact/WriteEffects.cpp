@@ -12,6 +12,8 @@ namespace countersign::impact {
 
 namespace {
 
+constexpr auto rowSecurityApplies = "row security applies, so this role may read other rows than it may change";
+
 class WriteExaminer {
 public:
     WriteExaminer(sql::Node statement, const Bindings& bindings, const Examination& examination)
@@ -117,8 +119,31 @@ private:
         m_effects.leaveOpen(fmt::format("writes to {}, which could not be examined: {}", name, reason));
     }
 
+    /// Operators, casts and views can write too, in the parts of a statement that no probe evaluates.
+    void checkExpressions(const Selection& selection)
+    {
+        const auto& write = selection.write;
+        auto list = write.returned.empty() ? "null" : write.returned;
+        for (const auto& assignment : write.assignments) {
+            list += fmt::format(", ({})", assignment.value.value_or("null"));
+        }
+        const auto join = write.sources.empty() ? "" : ", " + write.sources;
+        const bool isInsert = write.action == model::RowAction::Insert || write.conflict;
+        auto query = fmt::format("{} select {} from {}{}", write.with, list,
+                                 write.targetItem(selection.target.named().name), isInsert ? "" : join);
+        if (isInsert && write.listedRows && write.sources.ends_with(")")) {
+            query += fmt::format(", ({}) countersign_source", write.sources);
+        }
+        // The classifier calls nextval a write, though it changes no row.
+        const bool callsNextval = std::ranges::count(m_mentions.calls, "nextval", &Mentions::Call::name) > 0;
+        if (m_effects.areComplete && !callsNextval && !m_with.prober.changesNothing(query)) {
+            m_effects.leaveOpen("has an expression that may change other rows");
+        }
+    }
+
     void examine(const Selection& selection)
     {
+        checkExpressions(selection);
         if (selection.write.conflict) {
             examineUpsert(selection);
         } else if (selection.write.action == model::RowAction::Insert) {
@@ -154,7 +179,7 @@ private:
     {
         const auto event = eventOf(selection.write.action);
         for (const auto* relation : selection.target.path) {
-            figure.doubt(doubtAbout(*relation, event, m_with));
+            figure.doubt(relation->hidesRows ? rowSecurityApplies : doubtAbout(*relation, event, m_with));
             checkHooks(*relation, event, m_with, m_effects);
         }
         const auto& table = selection.target.table();
@@ -165,11 +190,9 @@ private:
     void addExisting(const Selection& selection, Figure figure)
     {
         const bool mayHaveRows = figure.count > 0;
-        if (std::ranges::any_of(selection.target.path, &Relation::hidesRows)) {
-            // A statement that reads no column is not held to the SELECT policy, so seeing no row proves nothing.
-            const std::string reason = "row security applies, so it may reach other rows than this role can read";
-            figure = figure.count == 0 ? Figure::unknown(reason) : figure;
-            figure.doubt(reason);
+        // A statement that reads no column is not held to the SELECT policy, so seeing no row proves nothing.
+        if (figure.count == 0 && std::ranges::any_of(selection.target.path, &Relation::hidesRows)) {
+            figure = Figure::unknown(rowSecurityApplies);
         }
         addConsequences(selection, add(selection, figure));
         if (mayHaveRows && m_with.wantsSamples) {

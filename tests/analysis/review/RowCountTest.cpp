@@ -70,6 +70,9 @@ void addUpdatesAndDeletes()
              "private.events update 10");
     addExact("view", "delete from private.queued_jobs", "private.jobs delete 10");
     addExact("stable function", "delete from notes where private.team_name(id) is not null", "public.notes delete 8");
+    addExact("execute without types",
+             "prepare p as delete from notes where id <= $1 and body <> $2; execute p(3, 'Note 1')",
+             "public.notes delete 2");
     addExact("explain analyze", "explain (analyze, costs off) delete from notes where id < 3", "public.notes delete 2");
     addExact("execute", "prepare p(bigint) as delete from notes where id <= $1; execute p(2.6)",
              "public.notes delete 3");
@@ -132,6 +135,10 @@ void addForeignKeys()
 void addInsertsAndCompounds()
 {
     addExact("values", "insert into teams (name) values ('a'), (upper('b')), ('c')", "public.teams insert 3");
+    addExact("defaults and sequences",
+             "insert into teams values (default, 'a'), (nextval('private.invoice_numbers'), 'b')",
+             "public.teams insert 2");
+    addExact("default keyword", "insert into teams values (default, 'a')", "public.teams insert 1");
     addExact("default values", "insert into parent default values", "public.parent insert 1", familySchema);
     addExact("one row of a set", "insert into parent values (generate_series(1, 4))", "public.parent insert 4",
              familySchema);
@@ -169,8 +176,6 @@ void addDiscards()
              "create type pair as (a int); create table pairs of pair; insert into pairs values (1)");
     addExact("drop function", "drop function private.format_cents(cents integer) cascade", "public.m delete 12",
              "create materialized view m as select private.format_cents(cents) from private.invoices");
-    addExact("drop column", "alter table teams drop column name cascade", "public.m delete 8",
-             "create materialized view m as select name from teams");
     addExact("drop what is not there", "drop table if exists nothing", "");
     addExact("truncate", "truncate notes, private.events", "private.events delete 500; public.notes delete 2000");
     addExact("truncate only", "truncate only parent", "public.parent delete 2", familySchema);
@@ -254,6 +259,25 @@ void RowCountTest::admitsWhatItCannotCount_data()
                "public.notes delete ?; public.teams update 8", true);
     addInexact("overlapping parts", "with d as (delete from notes where id < 3) delete from notes where id < 4",
                "public.notes delete ~5", true);
+    addInexact("untyped argument", "prepare p as delete from notes where id <= $1; execute p(2.6)",
+               "public.notes delete ~2", true);
+    addInexact("cascade under row security", "delete from lists", "public.lists delete 1; public.notes delete ~2000",
+               true,
+               "create table lists as select 1 id; alter table lists add primary key (id);"
+               "alter table notes add list int default 1 references lists on delete cascade; analyze lists;"
+               "set local role anon");
+    addInexact("view with a trigger", "delete from v", "public.v delete ~8", false,
+               "create view v as table teams;"
+               "create trigger t instead of delete on v for each row execute function private.cancel_jobs()");
+    addInexact("writing operator", "update notes set is_public = 'a' operator(private.=~=) body where id = 1",
+               "public.notes update 1", false);
+    addInexact("inserting operator", "delete from notes where id = 1 returning ## id", "public.notes delete 1", false,
+               "create function log(bigint) returns bigint language sql as $$insert into teams (name) values ('') "
+               "returning id$$;"
+               "create operator ## (rightarg = bigint, function = public.log)");
+    addInexact("drop column", "alter table teams drop column name cascade", "public.m delete 8", false,
+               "create materialized view m as select name from teams");
+    addInexact("drop what is not there", "drop table nothing", "", false);
     addInexact("cursor", "delete from notes where current of c", "public.notes delete ?", true);
     addInexact("failing predicate", "delete from documents where 1 / (id - 1) = 0",
                "public.comments delete ?; public.documents delete ?", true);

@@ -6,6 +6,7 @@
 #include "postgres/Savepoint.h"
 
 #include <algorithm>
+#include <functional>
 #include <sstream>
 
 namespace countersign::catalog {

@@ -13,7 +13,8 @@ constexpr std::string_view nextSteps = R"(
 Nobody can approve yet. Next:
   1. export COUNTERSIGN_CONFIG={config} COUNTERSIGN_SOCKET={socket}
   2. {console}
-     It makes your key, and shows the command that enrols it. With no desktop, enrol an SSH key that the agent cannot use:
+     It makes your key, and shows the command that enrols it.
+     With no desktop, enrol an SSH key that the agent cannot use:
      {cli} approver add NAME KEY.pub
 
 Whoever can read {folder} has the database's password, and whoever can write there can enrol a key.

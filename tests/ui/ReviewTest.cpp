@@ -192,6 +192,7 @@ void ReviewTest::refusesBytesItCannotShow()
     EVENTUALLY_EQUAL(scene.console.text("noticeTitle"), "This console cannot read the request");
     QVERIFY(!scene.console.widget("approve").isEnabled());
     QVERIFY(!scene.console.widget("reject").isEnabled());
+    EVENTUALLY_EQUAL(scene.console.requests(), QStringList("Unreadable request"));
     scene.photograph("review-unreadable");
 }
 

@@ -45,7 +45,7 @@ void QueuePage::fetchTitle(const model::RequestId& id)
             return;
         }
         try {
-            requests().setTitle(id, toQt(report::title(model::decodeRequest(*record->document))));
+            requests().setTitle(id, toQt(report::title(Document(id, *record->document).request())));
         } catch (const model::FormatError&) {
             requests().setTitle(id, "Unreadable request");
         }

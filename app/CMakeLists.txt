@@ -1,8 +1,5 @@
 function(countersign_program name folder)
     file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
-    if(NOT sources)
-        return()
-    endif()
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE ${ARGN})
     target_compile_definitions(${name} PRIVATE COUNTERSIGN_VERSION="${PROJECT_VERSION}")

@@ -18,9 +18,6 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/tests/source" SY
 # Makes the program FOLDER-tests, and one CTest entry for each class in a file named *Test.cpp below FOLDER.
 function(countersign_tests folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
-    if(NOT sources)
-        return()
-    endif()
     set(target ${folder}-tests)
     add_executable(${target} ${sources})
     target_link_libraries(${target} PRIVATE countersign::support fmt::fmt ${ARGN})
@@ -43,7 +40,7 @@ countersign_tests(approval countersign::keychain countersign::ledger countersign
 
 countersign_tests(analysis countersign::review tomlplusplus::tomlplusplus)
 
-countersign_tests(gate countersign::server)
+countersign_tests(gate countersign::server PkgConfig::Pq tomlplusplus::tomlplusplus)
 
 countersign_tests(tools countersign::setup)
 

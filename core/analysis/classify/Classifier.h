@@ -27,8 +27,8 @@ struct Context {
     /// NameChange.
     Lookup preparedStatement;
     Lookup cursor;
-    /// The unit is a simple Query, so none of it was planned earlier. Otherwise a name that a temporary table has
-    /// taken over could still mean the table that it hides.
+    /// The unit runs only what it has just parsed, so none of it was planned earlier. Otherwise a name that a temporary
+    /// table has taken over could still mean the table that it hides.
     bool isParsedAfresh = false;
 };
 

@@ -34,6 +34,30 @@ bool preparesTransaction(const Statement& statement)
            statement.parsed->tree()["kind"].text() == "TRANS_STMT_PREPARE";
 }
 
+/// Whether the steps bind and execute only what they have just parsed.
+bool isParsedAfresh(std::span<const Step> steps)
+{
+    bool hasParsed = false;
+    bool hasBound = false;
+    return std::ranges::all_of(steps, [&](const Step& step) {
+        hasParsed = step.kind == Step::Kind::Parse || (hasParsed && step.kind != Step::Kind::Execute);
+        if (step.failure) {
+            return true;
+        }
+        switch (step.kind) {
+        case Step::Kind::Parse:
+            return step.as<wire::Parse>().name.empty();
+        case Step::Kind::Bind:
+            hasBound = true;
+            return hasParsed && step.as<wire::Bind>().statement.empty() && step.as<wire::Bind>().portal.empty();
+        case Step::Kind::Execute:
+            return std::exchange(hasBound, false) && step.as<wire::Execute>().portal.empty();
+        default:
+            return true;
+        }
+    });
+}
+
 class Planner {
 public:
     Planner(Batch& batch, const Circumstances& circumstances)
@@ -68,6 +92,7 @@ private:
     classify::Context contextWithLookups()
     {
         auto context = m_circumstances.context;
+        context.isParsedAfresh = isParsedAfresh(std::span(m_batch.steps).subspan(m_batch.next));
         context.preparedStatement = [this](const std::string& name) {
             const auto statement = m_names.statement(name);
             return statement ? statement->source : nullptr;

@@ -14,6 +14,8 @@ struct StatementFacts {
     /// False where a binary value could be shown only as its bytes.
     bool hasReadableValues = true;
     classify::Classification classification;
+    /// A password in its text or values has been replaced, so the request's text is not quite what will run.
+    bool isRedacted = false;
 };
 
 struct Subject {

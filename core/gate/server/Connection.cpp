@@ -266,7 +266,7 @@ void Connection::pump()
     m_client->write(m_session->toClient());
     const auto forServer = m_server->unsentBytes() + m_session->toServer().size();
     const auto forClient = m_client->unsentBytes() + m_session->toClient().size();
-    if (forClient < relayBacklogBytes) {
+    if (forClient < relayBacklogBytes || m_session->awaitsOwnReply()) {
         m_server->awaitBytes();
     }
     if (forServer < relayBacklogBytes && forClient < unreadReplyBytes && !m_session->isSaturated()) {

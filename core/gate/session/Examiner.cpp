@@ -10,7 +10,7 @@ constexpr std::size_t inlineUnitBytes = 16UL << 10U;
 
 } // namespace
 
-Examiner::Examiner(Link& link, std::shared_ptr<const Names> names, CatalogView& catalog, Transaction& transaction,
+Examiner::Examiner(Link& link, std::shared_ptr<Names> names, CatalogView& catalog, Transaction& transaction,
                    Runner& runner)
     : m_link(link)
     , m_names(std::move(names))
@@ -34,8 +34,9 @@ Task<std::shared_ptr<Examination>> Examiner::examine(std::shared_ptr<Batch> batc
         const bool isHeld = plan.treatment == model::Treatment::Hold;
         const bool wantsPath = (plan.wantsSearchPath || isHeld) && !examination->searchPath;
         const bool mustRefresh = wantsRefresh(plan, progress);
+        const bool doubtsNames = plan.usesNamedStatements && m_names->isDistrusted();
         const bool isOnlyReplanned = isHeld != std::exchange(progress.knowsItIsHeld, isHeld);
-        if (!mustRefresh && !wantsPath && batch->doubts.empty() && !isOnlyReplanned) {
+        if (!mustRefresh && !wantsPath && !doubtsNames && batch->doubts.empty() && !isOnlyReplanned) {
             co_return examination;
         }
 
@@ -50,6 +51,8 @@ Task<std::shared_ptr<Examination>> Examiner::examine(std::shared_ptr<Batch> batc
         } else if (mustRefresh) {
             co_await m_catalog.refresh(m_transaction.isInBlock());
             progress.hasRefreshed = true;
+        } else if (doubtsNames) {
+            co_await recheckNames(examination->context);
         } else if (wantsPath) {
             co_await learnSearchPath(*examination);
         }
@@ -134,6 +137,16 @@ Task<> Examiner::settleDoubts(Batch& batch)
     if (*mistake) {
         batch.failAt((*mistake)->first, (*mistake)->second);
     }
+}
+
+Task<> Examiner::recheckNames(const classify::Context& context)
+{
+    const auto replaced = std::make_shared<std::vector<std::string>>();
+    LoanJob ask = [replaced, context, known = m_names->namedStatements()](Loan& backend) {
+        *replaced = askReplacedStatements(backend, known, context);
+    };
+    co_await m_link.probe(m_transaction.isInBlock(), Lane::Probing, std::move(ask));
+    m_names->forget(*replaced);
 }
 
 Task<> Examiner::learnSearchPath(Examination& examination)

@@ -16,8 +16,7 @@ struct Examination {
 /// Finds out what a unit would do. Most need nothing but the catalog at hand; the rest wait for what they lack.
 class Examiner {
 public:
-    Examiner(Link& link, std::shared_ptr<const Names> names, CatalogView& catalog, Transaction& transaction,
-             Runner& runner);
+    Examiner(Link& link, std::shared_ptr<Names> names, CatalogView& catalog, Transaction& transaction, Runner& runner);
 
     /// Throws errors::Abort where it cannot be found out.
     Task<std::shared_ptr<Examination>> examine(std::shared_ptr<Batch> batch);
@@ -33,10 +32,11 @@ private:
     [[nodiscard]] bool wantsRefresh(const Plan& plan, const Progress& progress) const;
     [[nodiscard]] std::optional<std::size_t> endOfPrelude(const Batch& batch, const Plan& plan) const;
     Task<> settleDoubts(Batch& batch);
+    Task<> recheckNames(const classify::Context& context);
     Task<> learnSearchPath(Examination& examination);
 
     Link& m_link;
-    std::shared_ptr<const Names> m_names;
+    std::shared_ptr<Names> m_names;
     CatalogView& m_catalog;
     Transaction& m_transaction;
     Runner& m_runner;

@@ -49,6 +49,10 @@ std::optional<Unit> Inbox::takeUnit()
 {
     while (const auto header = m_hasTerminated ? std::nullopt : wire::peekHeader(unread())) {
         checkMessageType(header->type);
+        // A client that does not wait for CopyInResponse sends its rows before its Sync.
+        if (isCopyMessage(header->type) && !m_unit.empty()) {
+            return finishUnit(Unit::End::Flush);
+        }
         if (auto objection = objectionTo(*header)) {
             return refuse(*header, std::move(*objection));
         }

@@ -8,6 +8,33 @@
 
 namespace countersign::session {
 
+namespace {
+
+/// Whether `text` prepares that name, and as nothing but the known statement.
+bool preparesAs(const std::string& text, const std::string& name, const classify::Source& known,
+                const classify::Context& context)
+{
+    const auto parsed = sql::parse(text);
+    const auto* script = std::get_if<sql::Script>(&parsed);
+    if (script == nullptr) {
+        return false;
+    }
+    bool isPrepared = false;
+    classify::Classifier classifier(context);
+    for (const auto& statement : script->statements()) {
+        const auto change = classifier.inspect(statement).nameChange;
+        if (change && change->kind == classify::NameChange::Kind::Prepare && change->name == name) {
+            if (change->source->sql != known.sql || change->source->parameterTypes != known.parameterTypes) {
+                return false;
+            }
+            isPrepared = true;
+        }
+    }
+    return isPrepared;
+}
+
+} // namespace
+
 SearchPath askSearchPath(Loan& backend)
 {
     SearchPath path;
@@ -33,6 +60,21 @@ std::optional<wire::Diagnostic> askSyntax(Loan& backend, const std::string& text
     return error;
 }
 
+std::vector<std::string>
+askReplacedStatements(Loan& backend, const std::map<std::string, std::shared_ptr<const classify::Source>>& known,
+                      const classify::Context& context)
+{
+    std::vector<std::string> replaced;
+    for (const auto& row :
+         backend.query("select name, statement from pg_catalog.pg_prepared_statements where from_sql").rows) {
+        const auto found = known.find(*row[0]);
+        if (found != known.end() && !preparesAs(*row[1], found->first, *found->second, context)) {
+            replaced.push_back(found->first);
+        }
+    }
+    return replaced;
+}
+
 SessionFacts askFacts(Loan& backend, const std::set<std::string>& customSettings)
 {
     const auto identity = backend.query(embedded::session::identity).rows.at(0);
@@ -55,6 +97,8 @@ ValueInquiry::ValueInquiry(Loan& backend, const classify::Context& context, cons
 review::StatementFacts ValueInquiry::complete(const Step& step, model::Statement& shown)
 {
     review::StatementFacts facts{.classification = *step.classification};
+    const auto& resolved = step.classification->resolved;
+    facts.isRedacted = shown.sql != step.statement->source->sql || (resolved && shown.resolvedSql != resolved->sql);
     auto values = step.portal ? boundValuesOf(*step.portal) : std::vector<BoundValue>();
     if (values.empty()) {
         return facts;
@@ -72,7 +116,8 @@ review::StatementFacts ValueInquiry::complete(const Step& step, model::Statement
             text = spellOut(value.type, *value.bytes);
         }
         if (text) {
-            shown.parameters[index] = redactValue(std::move(*text), m_redact);
+            shown.parameters[index] = redactValue(*text, m_redact);
+            facts.isRedacted = facts.isRedacted || shown.parameters[index] != text;
         } else {
             facts.hasReadableValues = false;
             shown.reasons.push_back(fmt::format("${} is shown as its raw bytes, which could not be read", index + 1));

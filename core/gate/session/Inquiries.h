@@ -18,6 +18,11 @@ SearchPath askSearchPath(Loan& backend);
 /// The server's syntax error for this text, if it has one. Nothing in the text is analysed or run.
 std::optional<wire::Diagnostic> askSyntax(Loan& backend, const std::string& text);
 
+/// Those of the known prepared statements that a PREPARE has replaced without the gate seeing it.
+std::vector<std::string>
+askReplacedStatements(Loan& backend, const std::map<std::string, std::shared_ptr<const classify::Source>>& known,
+                      const classify::Context& context);
+
 struct SessionFacts {
     std::string role;
     std::string database;

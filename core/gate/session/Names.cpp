@@ -127,6 +127,35 @@ void Names::endTransaction()
     std::erase_if(m_portals, [](const auto& entry) { return entry.second && !entry.second->outlivesTransaction; });
 }
 
+void Names::distrust()
+{
+    m_isDistrusted = true;
+    // A portal that is not known runs behind the wall, and one that is held is measured, whatever it has become.
+    std::erase_if(m_portals, [](const auto& entry) {
+        return !entry.second->isDeferred &&
+               entry.second->classification->statementClass == model::StatementClass::Write;
+    });
+}
+
+void Names::forget(const std::vector<std::string>& replaced)
+{
+    for (const auto& name : replaced) {
+        setStatement(name, nullptr);
+    }
+    m_isDistrusted = false;
+}
+
+std::map<std::string, std::shared_ptr<const classify::Source>> Names::namedStatements() const
+{
+    std::map<std::string, std::shared_ptr<const classify::Source>> sources;
+    for (const auto& [name, statement] : m_statements) {
+        if (!name.empty()) {
+            sources.emplace(name, statement->source);
+        }
+    }
+    return sources;
+}
+
 void Names::setStatement(std::string_view name, StatementPointer statement)
 {
     assignName(m_statements, name, std::move(statement), m_statementBase != nullptr);

@@ -22,6 +22,13 @@ public:
     void dropUnnamedStatement();
     void endTransaction();
 
+    /// Opaque code is about to run, which can put other statements and cursors under the same names.
+    void distrust();
+    [[nodiscard]] bool isDistrusted() const { return m_isDistrusted; }
+    /// Forgets the statements that have been found to be replaced, and trusts the rest again.
+    void forget(const std::vector<std::string>& replaced);
+    [[nodiscard]] std::map<std::string, std::shared_ptr<const classify::Source>> namedStatements() const;
+
 private:
     template <typename Pointer>
     using Table = std::map<std::string, Pointer, std::less<>>;
@@ -34,6 +41,7 @@ private:
     const Names* m_statementBase = nullptr;
     const Names* m_portalBase = nullptr;
     bool m_hasBaseTransactionEnded = false;
+    bool m_isDistrusted = false;
     /// A null entry hides the base's.
     Table<StatementPointer> m_statements;
     Table<PortalPointer> m_portals;

@@ -67,6 +67,10 @@ public:
     void mask(const std::string& name, std::string value);
 
     [[nodiscard]] bool isDrained() const { return m_expected.empty(); }
+    [[nodiscard]] bool awaitsOwnReply() const
+    {
+        return !isDrained() && m_expected.front().handling.route == Handling::Route::Swallow;
+    }
     [[nodiscard]] bool isCopyingIn() const { return m_isCopyingIn; }
     /// The server has said that it is closing the connection.
     [[nodiscard]] bool isDoomed() const { return m_isDoomed; }

@@ -94,7 +94,7 @@ private:
         auto context = m_circumstances.context;
         context.isParsedAfresh = isParsedAfresh(std::span(m_batch.steps).subspan(m_batch.next));
         context.preparedStatement = [this](const std::string& name) {
-            const auto statement = m_names.statement(name);
+            const auto statement = findStatement(name);
             return statement ? statement->source : nullptr;
         };
         context.cursor = [this](const std::string& name) {
@@ -102,6 +102,12 @@ private:
             return portal ? portal->statement->source : nullptr;
         };
         return context;
+    }
+
+    StatementPointer findStatement(std::string_view name)
+    {
+        m_plan.usesNamedStatements = m_plan.usesNamedStatements || !name.empty();
+        return m_names.statement(name);
     }
 
     void planStep(Step& step)
@@ -161,7 +167,7 @@ private:
         const auto bind = step.as<wire::Bind>();
         checkName(bind.portal);
         checkName(bind.statement);
-        auto portal = std::make_shared<Portal>(Portal{m_names.statement(bind.statement)});
+        auto portal = std::make_shared<Portal>(Portal{findStatement(bind.statement)});
         if (!portal->statement) {
             throw errors::Abort{errors::unknownStatement(bind.statement)};
         }
@@ -198,7 +204,7 @@ private:
             if (findPortal(step, describe.name) && step.portal->isDeferred) {
                 planDescription(step, step.portal->statement);
             }
-        } else if (const auto statement = m_names.statement(describe.name)) {
+        } else if (const auto statement = findStatement(describe.name)) {
             // If its tables have changed, the server analyses the statement again to describe it.
             planDescription(step, statement);
         } else {
@@ -206,12 +212,12 @@ private:
         }
     }
 
-    bool findPortal(Step& step, std::string_view name) const
+    bool findPortal(Step& step, std::string_view name)
     {
         step.portal = m_names.portal(name);
         if (step.portal && step.portal->isDeferred) {
             const auto bind = std::get<wire::Bind>(wire::decodeFrontend({step.portal->bind}));
-            step.hasLostStatement = m_names.statement(bind.statement) != step.portal->statement;
+            step.hasLostStatement = findStatement(bind.statement) != step.portal->statement;
         }
         return step.portal != nullptr;
     }
@@ -248,7 +254,9 @@ private:
             checkName(change->name);
             step.declared = change->source ? readStatement(change->source) : nullptr;
         }
-        step.access = accessToRun(classification);
+        // Deferred triggers run here, and they were classified with the writes that queued them.
+        const bool runsDeferredWork = step.statement->parsed && step.statement->parsed->tree().is("ConstraintsSetStmt");
+        step.access = runsDeferredWork ? Access::Writable : accessToRun(classification);
         step.startsStatement = step.statement->parsed || step.statement->isUnreadable;
         m_unsafe.erase(step.statement.get());
         m_changesEncoding = m_changesEncoding || std::ranges::count(classification.settings, "client_encoding") > 0;

@@ -37,6 +37,7 @@ struct Plan {
     bool runsAlone = false;
 
     bool usesCatalog = false;
+    bool usesNamedStatements = false;
     bool wantsSearchPath = false;
     bool hasUnknownNames = false;
 };

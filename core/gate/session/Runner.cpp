@@ -5,36 +5,21 @@
 namespace countersign::session {
 namespace {
 
-using Block = Transaction::Block;
-using Control = classify::TransactionControl;
-
-/// The command's name, if it makes no sense in an implicit transaction.
-std::optional<std::string_view> needingExplicitBlock(const Control& control)
-{
-    switch (control.kind) {
-    case Control::Kind::Savepoint:
-        return "SAVEPOINT";
-    case Control::Kind::Release:
-        return "RELEASE SAVEPOINT";
-    case Control::Kind::RollbackTo:
-        return "ROLLBACK TO SAVEPOINT";
-    default:
-        if (control.chains) {
-            return control.kind == Control::Kind::Commit ? "COMMIT AND CHAIN" : "ROLLBACK AND CHAIN";
-        }
-        return std::nullopt;
-    }
-}
-
 bool isExecution(const Step& step)
 {
     return step.kind == Step::Kind::Execute || step.kind == Step::Kind::QueryPart;
 }
 
+bool startsWrite(const Step& step)
+{
+    return step.startsStatement && step.classification->statementClass != model::StatementClass::Read;
+}
+
 bool needsOwnMessage(const Step& step)
 {
     const auto& classification = *step.classification;
-    return step.access == Access::Outside || classification.copiesFromClient ||
+    const bool mayBeMeasured = step.access == Access::Writable && !startsWrite(step);
+    return step.access == Access::Outside || mayBeMeasured || classification.copiesFromClient ||
            classification.wallSetting == classify::WallSetting::ShowDefault;
 }
 
@@ -109,7 +94,8 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
                 !step.startsStatement && step.classification->statementClass > model::StatementClass::Write;
             m_transaction.enter(isSpent ? Access::ReadOnly : step.access, plan.wantsBlock);
             count = travellingTogether(batch, plan.objection ? std::min(end, plan.end - 1) : end);
-            const bool commitsFirst = step.kind == Step::Kind::QueryPart && m_transaction.block() == Block::Gate;
+            const bool commitsFirst =
+                step.kind == Step::Kind::QueryPart && m_transaction.block() == Transaction::Block::Gate;
             send(batch, std::span(&step, count), {.withholdsCompletion = commitsFirst});
             if (step.classification->copiesFromClient) {
                 co_await complete();
@@ -136,7 +122,7 @@ bool Runner::isMeasured(const Step& step) const
     if (step.access != Access::Writable || m_transaction.hasFailed()) {
         return false;
     }
-    return step.startsStatement ? m_runs.current() != nullptr : !m_runs.isEmpty();
+    return startsWrite(step) ? m_runs.current() != nullptr : !m_runs.isEmpty();
 }
 
 void Runner::send(const Batch& batch, std::span<const Step> steps, Sender::Options options)
@@ -146,6 +132,9 @@ void Runner::send(const Batch& batch, std::span<const Step> steps, Sender::Optio
         if (step.startsStatement) {
             m_catalog.expectChange(step.classification->catalogChange);
             ++m_sent;
+        }
+        if (step.classification->classes.contains(model::StatementClass::Opaque)) {
+            m_names.distrust();
         }
     }
     if (steps.front().classification->wallSetting == classify::WallSetting::ShowDefault) {
@@ -160,7 +149,7 @@ Task<> Runner::runMeasured(const Batch& batch, const Step& step)
     m_transaction.enter(Access::Writable, true);
     co_await m_link.settled();
     m_link.checkContinuing();
-    const auto statement = step.startsStatement ? std::optional(m_sent) : std::nullopt;
+    const auto statement = startsWrite(step) ? std::optional(m_sent) : std::nullopt;
     co_await measure(m_runs.measureFrom(statement));
     m_link.checkContinuing();
     if (statement) {
@@ -215,43 +204,6 @@ Task<> Runner::runAlone(const Batch& batch, const Step& step)
     endTransaction(!m_pipeline.failure());
 }
 
-Task<> Runner::runControl(const Batch& batch, const Step& step, bool wantsBlock)
-{
-    const auto& control = step.classification->control;
-    if (control.kind == Control::Kind::Configure) {
-        m_transaction.enter(Access::Outside, wantsBlock);
-    }
-    m_transaction.lowerWall();
-    const auto block = m_transaction.block();
-    if (block == Block::Gate) {
-        co_await m_link.settled();
-        if (m_pipeline.failure()) {
-            co_return;
-        }
-        if (const auto command = needingExplicitBlock(control)) {
-            m_sender.sendFailure(step, errors::outsideTransactionBlock(*command));
-            m_mustSettle = true;
-            co_return;
-        }
-        if (control.kind == Control::Kind::Commit || control.kind == Control::Kind::Rollback) {
-            m_pipeline.releaseCompletion();
-            m_pipeline.remark(errors::noTransactionWarning());
-        }
-    }
-    if (control.kind == Control::Kind::Commit && block != Block::None && !m_transaction.hasFailed()) {
-        co_await prepareCommit();
-    }
-
-    send(batch, std::span(&step, 1),
-         {.hidesNestingWarning = block == Block::Gate && control.kind == Control::Kind::Begin});
-    const bool begins = control.kind == Control::Kind::Begin && block == Block::None;
-    if (begins || (control.chains && block == Block::Client)) {
-        m_transaction.openClientBlock(control.readOnly);
-    }
-    m_isControlPending = !begins;
-    m_mustSettle = m_mustSettle || m_isControlPending;
-}
-
 Task<> Runner::complete()
 {
     co_await m_link.settled();
@@ -266,149 +218,6 @@ Task<> Runner::complete()
         }
         co_await m_link.settled();
     }
-}
-
-Task<> Runner::prepareCommit()
-{
-    m_transaction.lowerWall();
-    // Deferred triggers and held cursors do their work inside the commit, after any check that came before it.
-    if (!m_runs.isEmpty() || (m_transaction.hasWritten() && m_transaction.hasHeldCursor())) {
-        co_await m_link.settled();
-        m_link.checkContinuing();
-        m_isCommitting = true;
-        co_await measure(m_runs.measureFrom(std::nullopt));
-        m_pipeline.inject("SET CONSTRAINTS ALL IMMEDIATE");
-        co_await m_link.settled();
-        m_link.checkContinuing();
-        co_await measure(m_runs.measureTo());
-        m_runs.willCommit();
-    } else if (m_transaction.hasWritten()) {
-        co_return;
-    }
-    m_pipeline.inject("SET LOCAL transaction_read_only = on");
-}
-
-void Runner::completed(const Step& step, std::string_view tag)
-{
-    if (!step.startsStatement) {
-        return;
-    }
-    const auto& classification = *step.classification;
-    if (const auto index = m_completed++; classification.statementClass != model::StatementClass::Read) {
-        m_journal.add(m_statements[index], tag);
-    }
-    m_transaction.setClientDefault(classification.wallSetting);
-
-    const auto& control = classification.control;
-    switch (control.kind) {
-    case Control::Kind::None:
-        return;
-    case Control::Kind::Commit:
-    case Control::Kind::Rollback:
-        endTransaction(tag == "COMMIT");
-        break;
-    case Control::Kind::Savepoint:
-        m_journal.setSavepoint(control.savepoint);
-        break;
-    case Control::Kind::Release:
-        m_journal.release(control.savepoint);
-        break;
-    case Control::Kind::RollbackTo:
-        m_journal.rollBackTo(control.savepoint);
-        m_runs.rolledBackTo(m_journal.position());
-        m_catalog.rolledBackToSavepoint();
-        break;
-    case Control::Kind::Begin:
-    case Control::Kind::Configure:
-        break;
-    }
-    m_transaction.confirm(control);
-}
-
-void Runner::endTransaction(bool isCommitted)
-{
-    m_isCommitting = false;
-    m_runs.transactionEnded(isCommitted);
-    m_catalog.transactionEnded();
-    m_names.endTransaction();
-    m_journal = {};
-}
-
-Task<> Runner::fail(wire::Diagnostic error)
-{
-    co_await m_link.settled();
-    if (!m_pipeline.failure()) {
-        // Outside the wall's savepoint, the failure releases the transaction's locks at once.
-        m_transaction.lowerWall();
-        m_pipeline.fail(std::move(error));
-        co_await m_link.settled();
-    }
-}
-
-Task<> Runner::rollBackFully()
-{
-    const auto block = m_transaction.block();
-    co_await m_link.synced();
-    if (m_pipeline.status() != wire::TransactionStatus::Idle) {
-        m_pipeline.inject("ROLLBACK");
-    }
-    if (block == Block::Client && !m_isCommitting) {
-        m_pipeline.inject("BEGIN READ ONLY");
-        if (const auto& failure = m_pipeline.failure()) {
-            m_pipeline.fail(*failure);
-        }
-    }
-    co_await m_link.synced();
-    endTransaction(false);
-    m_transaction.reconcile(wire::TransactionStatus::Idle);
-    m_transaction.reconcile(m_pipeline.status());
-}
-
-Task<> Runner::finish(Unit::End end)
-{
-    // The server ignores a Sync that arrives during a COPY, so the client sends another after it.
-    const bool isEnding = end == Unit::End::Query || (end == Unit::End::Sync && !m_hasCopied);
-    m_hasCopied = m_mustSettle = false;
-    if (!isEnding || (m_transaction.block() == Block::Gate && m_isControlPending)) {
-        co_await m_link.settled();
-    }
-    if (isEnding) {
-        co_await endImplicitTransaction();
-    }
-    m_isControlPending = false;
-    m_runs.unitEnded();
-    co_await m_link.wakeup().until([this] { return !m_runs.isRecording(); });
-    co_await m_link.endUnit();
-    if (isEnding) {
-        m_pipeline.announceReady();
-    } else {
-        m_pipeline.releaseCompletion();
-    }
-}
-
-Task<> Runner::endImplicitTransaction()
-{
-    if (m_transaction.block() == Block::Gate && !m_pipeline.failure()) {
-        std::optional<wire::Diagnostic> error;
-        try {
-            co_await prepareCommit();
-            m_pipeline.inject("COMMIT");
-        } catch (const errors::Abort& abort) {
-            error = abort.error;
-        }
-        if (error) {
-            co_await fail(std::move(*error));
-        }
-    }
-    co_await m_link.synced();
-    const bool mustEnd = m_transaction.block() == Block::Gate || m_isCommitting;
-    if (mustEnd && m_pipeline.status() != wire::TransactionStatus::Idle) {
-        co_await rollBackFully();
-    }
-    if (m_pipeline.status() == wire::TransactionStatus::Idle) {
-        endTransaction(!m_pipeline.failure());
-    }
-    m_transaction.reconcile(m_pipeline.status());
 }
 
 } // namespace countersign::session

@@ -29,6 +29,12 @@ Runs::~Runs()
 
 model::Outcome Runs::Run::outcome() const
 {
+    if (receipt.request().runsAlone && (hasCommitted || wasRolledBack)) {
+        if (failure) {
+            return {RequestState::Failed, *failure + " It ran outside a transaction, so a part may have taken effect."};
+        }
+        return {RequestState::Succeeded, "It ran outside a transaction, so its rows were not counted."};
+    }
     if (!hasCommitted) {
         return {RequestState::Failed, failure.value_or("The client rolled it back.")};
     }

@@ -256,6 +256,11 @@ bool Session::isSaturated() const
     return !isReading && m_machine->inbox.unreadBytes() >= readAheadBytes;
 }
 
+bool Session::awaitsOwnReply() const
+{
+    return m_machine->link.pipeline().awaitsOwnReply();
+}
+
 bool Session::isRunningApproved() const
 {
     const auto& runs = m_machine->runner.runs();

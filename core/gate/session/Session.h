@@ -37,6 +37,8 @@ public:
     [[nodiscard]] bool isHolding() const;
     /// It has enough of the client's bytes for now.
     [[nodiscard]] bool isSaturated() const;
+    /// The server's next reply is for the gate, so a client that does not read must not hold it up.
+    [[nodiscard]] bool awaitsOwnReply() const;
     /// Approved work is under way, whose true outcome is worth waiting for even if the client leaves.
     [[nodiscard]] bool isRunningApproved() const;
 

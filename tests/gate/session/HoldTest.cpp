@@ -183,6 +183,23 @@ private slots:
         COMPARE_TEXT(gated.count("teams"), "9");
     }
 
+    void clientsThatNeverReadHoldNobodyUp()
+    {
+        Gated gated;
+        std::vector<wire::FrontendMessage> flood;
+        for (int pair = 0; pair < 900; ++pair) {
+            flood.insert(flood.end(), {wire::Query{"select repeat('x', 7000)"}, wire::Query{"selec"}});
+        }
+        std::vector<WireClient> deaf;
+        for (int count = 0; count < 10; ++count) {
+            deaf.emplace_back(gated.gate.url()).send(flood);
+        }
+        const std::string stalled = "pg_stat_activity where datname = current_database() and application_name = ''"
+                                    " and state_change < now() - interval '1 s'";
+        QTRY_VERIFY_WITH_TIMEOUT(gated.count(stalled) == "11", 120'000);
+        COMPARE_TEXT(gated.approve("delete from notes where id = 1"), "N(00000) C(DELETE 1) Z(I)");
+    }
+
     void passwordsReachOnlyTheTarget()
     {
         Gated gated;

@@ -79,7 +79,8 @@ private slots:
 
         Inbox inbox({});
         std::vector<std::pair<std::string, Unit::End>> units;
-        for (const char byte : prepared + reply('H') + reply('d', "stray") + reply('S') + query) {
+        const auto stream = prepared + reply('H') + reply('d', "stray") + reply('S') + query;
+        for (const char byte : stream) {
             inbox.receive({&byte, 1});
             if (const auto unit = inbox.takeUnit()) {
                 units.emplace_back(unit->bytes, unit->end);

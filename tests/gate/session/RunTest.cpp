@@ -58,6 +58,10 @@ private slots:
         COMPARE_TEXT(gated.approve("insert into watched values (1)", 5), "N(00000) C(INSERT 0 1) Z(T)");
         COMPARE_TEXT(gated.client.query("commit"), "E(40001) Z(I)");
         QVERIFY(gated.outcome(State::Failed).rows.empty());
+        gated.client.query("begin");
+        gated.approve("insert into watched values (1)", 5);
+        COMPARE_TEXT(gated.client.query("set constraints all immediate"), "E(40001) Z(E)");
+        gated.client.query("commit");
         COMPARE_TEXT(gated.count("notes"), "2000");
     }
 
@@ -119,11 +123,37 @@ private slots:
         COMPARE_TEXT(gated.approve("create index concurrently recent on notes (updated_at)"),
                      "N(00000) C(CREATE INDEX) Z(I)");
         QVERIFY(gated.held.request.runsAlone);
-        QVERIFY(gated.outcome(State::Succeeded).detail.empty());
+        QVERIFY(gated.outcome(State::Succeeded).detail.ends_with("its rows were not counted."));
         gated.client.exchange({wire::Parse{"", "vacuum notes"}, wire::Flush{}}, "1");
         gated.client.send({wire::Bind{}, wire::Execute{}, wire::Sync{}});
         COMPARE_TEXT(gated.approve(), "N(00000) 2 C(VACUUM) Z(I)");
         COMPARE_TEXT(gated.client.value("select current_setting('transaction_read_only')"), "on");
+    }
+
+    void aProcedureThatFailsAfterItsCommitSaysSo()
+    {
+        Gated gated({}, "create procedure tidy() language plpgsql"
+                        " as $$ begin delete from comments; commit; raise 'failed'; end $$");
+        COMPARE_TEXT(gated.approve("call tidy()"), "N(00000) E(P0001) Z(I)");
+        QVERIFY(gated.outcome(State::Failed).detail.ends_with("a part may have taken effect."));
+    }
+
+    void deferredKeysCanBeCheckedEarly()
+    {
+        Gated gated({.mode = model::Mode::Write},
+                    "create table tags (team bigint references teams initially deferred)");
+        COMPARE_TEXT(gated.client.query("begin; insert into tags values (1); set constraints all immediate; commit"),
+                     "C(BEGIN) C(INSERT 0 1) C(SET CONSTRAINTS) C(COMMIT) Z(I)");
+    }
+
+    void copyRowsMayComeBeforeTheSync()
+    {
+        Gated gated({.mode = model::Mode::Write});
+        gated.client.send({wire::Parse{"", "copy teams (name) from stdin"}, wire::Bind{}, wire::Execute{}});
+        gated.client.sendCopyData("One\n");
+        gated.client.sendCopyDone();
+        COMPARE_TEXT(gated.client.exchange({wire::Sync{}}), "1 2 G C(COPY 1) Z(I)");
+        COMPARE_TEXT(gated.count("teams"), "9");
     }
 
     void aHeldCopyStreamsOnceApproved()

@@ -68,6 +68,34 @@ private slots:
         COMPARE_TEXT(gated.count("teams"), "8");
     }
 
+    void settingsChangedBeforeAFlushAreSeen()
+    {
+        Gated gated(withGap());
+        const auto flushed = [&](std::string_view sql) {
+            return gated.client.exchange({wire::Parse{"", sql}, wire::Bind{}, wire::Execute{}, wire::Flush{}}, "CE");
+        };
+        flushed("set default_transaction_read_only = off");
+        flushed("commit");
+        COMPARE_TEXT(gated.client.exchange(extended("select private.purge_jobs()")), "1 2 E(25006) Z(I)");
+
+        flushed("set client_encoding = 'LATIN1'");
+        gated.client.send(extended("delete from notes where body = 'é'"));
+        gated.reject();
+        COMPARE_TEXT(gated.held.request.statements.at(0).sql, "delete from notes where body = 'Ã©'");
+    }
+
+    void opaqueCodeCannotSwapAPreparedStatement()
+    {
+        Gated gated({.mode = model::Mode::Write});
+        gated.client.query("prepare kept as insert into teams (name) values ('New'); prepare swapped as select 1");
+        gated.client.exchange({wire::Parse{"parsed", "insert into teams (name) values ('New')"}, wire::Sync{}});
+        gated.approve("do $$ begin execute 'deallocate swapped; prepare swapped as delete from notes';"
+                      " execute 'deallocate parsed; prepare parsed as delete from notes'; raise 'failed'; end $$");
+        COMPARE_TEXT(gated.client.exchange({wire::Bind{"", "parsed"}, wire::Execute{}, wire::Sync{}}), "E(26000) Z(I)");
+        COMPARE_TEXT(gated.client.query("execute swapped"), "E(26000) Z(I)");
+        COMPARE_TEXT(gated.client.query("execute kept"), "C(INSERT 0 1) Z(I)");
+    }
+
     void theWallDoesNotShow()
     {
         Gated gated;

@@ -99,7 +99,11 @@ void addDecideCommands(Program& program, const SharedOptions& options)
     addSigning(program, approve, model::DecisionKind::Approve, options);
 
     CLI::App* reject = addRequestCommand(program, *options, "reject", "Reject a request");
-    reject->add_option("--reason", choice.reason, "Why; the agent is told")->required();
+    reject->add_option("--reason", choice.reason, "Why; the agent is told")
+        ->required()
+        ->check([](const std::string& reason) {
+            return std::string(reason.find_first_not_of(" \t\r\n") == std::string::npos ? "cannot be blank" : "");
+        });
     addSigning(program, reject, model::DecisionKind::Reject, options);
 }
 

@@ -1,9 +1,17 @@
 #include "Commands.h"
 
+#include <exception>
+#include <iostream>
+
 int main(int argc, char** argv)
 {
-    countersign::cli::Program program;
-    countersign::cli::addSetupCommands(program);
-    countersign::cli::addOperatorCommands(program);
-    return program.run(argc, argv);
+    try {
+        countersign::cli::Program program;
+        countersign::cli::addSetupCommands(program);
+        countersign::cli::addOperatorCommands(program);
+        return program.run(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "countersign: " << error.what() << '\n';
+        return countersign::cli::exitRefused;
+    }
 }

@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
 namespace countersign::test {
 
 namespace {

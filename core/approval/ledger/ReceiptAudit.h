@@ -7,7 +7,8 @@
 namespace countersign::ledger {
 
 /// Follows a ledger's events in order, and checks what a rewritten chain could not fake: that each receipt was signed
-/// for its request's exact bytes by an approver enrolled at the time, and that nothing ran without one.
+/// for its request's exact bytes by an approver enrolled at the time, and that nothing ran with fewer approvers
+/// than its target needed.
 class ReceiptAudit {
 public:
     /// What is wrong with the event, to follow the words "entry N"; absent if it is sound.
@@ -17,13 +18,20 @@ public:
 
 private:
     struct Reviewed {
-        std::string sha256;
+        std::string document;
+        /// As the signed document names it; empty until there is a receipt.
+        std::string target;
+        std::vector<EnrolledApprover> signers;
         bool isApproved = false;
     };
 
     std::optional<std::string> checkReceipt(const DecisionAccepted& event);
+    std::optional<std::string> checkRun(const RunStarted& event);
+    [[nodiscard]] bool isEnrolled(const EnrolledApprover& approver) const;
 
-    std::vector<EnrolledApprover> m_approvers;
+    /// Absent until a gate has started.
+    std::optional<std::string> m_gate;
+    ConfigurationLoaded m_configuration;
     /// Only the requests that have neither run nor ended.
     std::map<model::RequestId, Reviewed> m_reviewed;
     std::int64_t m_receipts = 0;

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace countersign::report {
@@ -87,7 +88,7 @@ void addRows(Deeds& deeds, Deeds& idle, const model::Impact& impact, RowAction a
     Tally cascaded;
     for (const model::RowChange& change : impact.rows) {
         const bool isDiscarded = std::ranges::count(impact.discards, change.relation, &model::Discard::relation) > 0;
-        if (change.action == action && !(isDiscarded && action == RowAction::Delete)) {
+        if (change.action == action && (!isDiscarded || action != RowAction::Delete)) {
             all.add(change);
             (change.through.empty() ? direct : cascaded).add(change);
         }
@@ -171,11 +172,34 @@ Deeds deedsOf(const model::Request& request)
     return deeds;
 }
 
+/// Deeds that read the same become one, in the place of the first.
+Deeds withoutRepeats(const Deeds& deeds)
+{
+    std::map<std::string, std::int64_t> occurrences;
+    Deeds distinct;
+    for (const Deed& deed : deeds) {
+        if (++occurrences[deed.sentence] == 1) {
+            distinct.push_back(deed);
+        }
+    }
+    for (Deed& deed : distinct) {
+        if (const std::int64_t count = occurrences.at(deed.sentence); count > 1) {
+            deed.sentence += ", in " + quantity(count, "statement");
+        }
+    }
+    return distinct;
+}
+
+bool mayChangeOtherRows(const model::Impact& impact)
+{
+    return !impact.rowsAreComplete && !impact.rows.empty();
+}
+
 } // namespace
 
 std::string headline(const model::Request& request)
 {
-    const Deeds deeds = deedsOf(request);
+    const Deeds deeds = withoutRepeats(deedsOf(request));
     std::string text = deeds.front().sentence;
     for (std::size_t index = 1; index < std::min(deeds.size(), deedsInHeadline); ++index) {
         const std::string& sentence = deeds[index].sentence;
@@ -184,7 +208,7 @@ std::string headline(const model::Request& request)
     if (deeds.size() > deedsInHeadline) {
         text += "; and " + quantity(static_cast<std::int64_t>(deeds.size() - deedsInHeadline), "more change");
     }
-    if (!request.evidence.impact.rowsAreComplete && !request.evidence.impact.rows.empty()) {
+    if (mayChangeOtherRows(request.evidence.impact)) {
         text += "; other rows may change too";
     }
     return text;
@@ -193,7 +217,7 @@ std::string headline(const model::Request& request)
 std::string title(const model::Request& request)
 {
     const Deeds deeds = deedsOf(request);
-    return deeds.front().label + (deeds.size() > 1 ? ", and more" : "");
+    return deeds.front().label + (deeds.size() > 1 || mayChangeOtherRows(request.evidence.impact) ? ", and more" : "");
 }
 
 std::string title(const model::RequestSummary& summary)

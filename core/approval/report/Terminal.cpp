@@ -10,8 +10,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace countersign::report {
 namespace {
 
@@ -49,7 +47,7 @@ void drawSql(Page& page, std::size_t index, std::string_view sql, const std::vec
 {
     page.quotation(std::to_string(index + 1), visibleBlock(sql));
     for (std::size_t parameter = 0; parameter < parameters.size(); ++parameter) {
-        page.line(fmt::format("{}${} = {}", detailIndent, parameter + 1, valueText(parameters[parameter])));
+        page.wrappedLine(fmt::format("{}${} = {}", detailIndent, parameter + 1, valueText(parameters[parameter])));
     }
 }
 
@@ -130,8 +128,8 @@ void drawReview(Page& page, const model::Request& request)
     drawAccess(page, request.evidence.access);
 
     // A terminal shows the end of a long text, so length alone must not carry the worst fact out of sight.
-    constexpr std::ptrdiff_t linesOnScreen = 40;
-    if (std::ranges::count(page.text(), '\n') > linesOnScreen) {
+    constexpr std::size_t linesOnScreen = 40;
+    if (page.height() > linesOnScreen) {
         drawHeadline(page, request);
     }
 }

@@ -7,6 +7,8 @@ namespace countersign::report {
 struct TerminalStyle {
     /// Whether to mark risk with ANSI colours as well as with words.
     bool hasColour = false;
+    /// Absent where the text goes to no terminal. Then only what an agent wrote is wrapped, at 80.
+    std::optional<std::size_t> columns;
 };
 
 /// Where, what, how much, and is it right? Ends with a line break, as do the others.

@@ -18,8 +18,8 @@ namespace {
 /// In the order of the enumerators.
 constexpr auto refusalCauseNames = std::to_array<std::string_view>(
     {"forged", "unenrolled", "malformed", "other_gate", "other_request", "hash_mismatch", "expired", "future_dated",
-     "missing_confirmation", "missing_reason", "negative_cap", "unknown_request", "not_pending", "replayed",
-     "not_recorded"});
+     "missing_confirmation", "missing_reason", "negative_cap", "unenforceable_cap", "unknown_request", "not_pending",
+     "replayed", "not_recorded"});
 static_assert(refusalCauseNames.size() == static_cast<std::size_t>(RefusalCause::NotRecorded) + 1);
 
 /// The approver may be on another machine, with the socket forwarded.
@@ -66,6 +66,8 @@ std::optional<Refusal> checkTime(const model::Decision& decision, const model::R
     return std::nullopt;
 }
 
+} // namespace
+
 std::optional<Refusal> checkTerms(const model::Decision& decision, const model::Request& request)
 {
     if (decision.kind != model::DecisionKind::Approve) {
@@ -84,10 +86,13 @@ std::optional<Refusal> checkTerms(const model::Decision& decision, const model::
     if (decision.maxRows.value_or(0) < 0) {
         return Refusal{RefusalCause::NegativeCap, "the row cap cannot be negative"};
     }
+    if (decision.maxRows && request.runsAlone) {
+        return Refusal{RefusalCause::UnenforceableCap,
+                       "this request cannot be rolled back, so a row cap cannot be enforced: approve it without one, "
+                       "or reject it"};
+    }
     return std::nullopt;
 }
-
-} // namespace
 
 std::string_view nameOf(RefusalCause cause)
 {

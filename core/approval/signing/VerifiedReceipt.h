@@ -20,6 +20,7 @@ enum class RefusalCause {
     MissingConfirmation,
     MissingReason,
     NegativeCap,
+    UnenforceableCap,
     /// The verifier gives none of those below: they depend on what the queue knows.
     UnknownRequest,
     NotPending,
@@ -49,6 +50,9 @@ struct Expectation {
     os::Time now;
     std::chrono::seconds receiptLifetime;
 };
+
+/// Whether an approval's confirmation, reason and cap suit the request.
+std::optional<Refusal> checkTerms(const model::Decision& decision, const model::Request& request);
 
 class VerifiedReceipt;
 using Verification = std::variant<VerifiedReceipt, Refusal>;

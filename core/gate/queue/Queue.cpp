@@ -138,6 +138,7 @@ void Queue::tick()
 std::vector<model::RequestSummary> Queue::summaries() const
 {
     std::vector<model::RequestSummary> summaries;
+    summaries.reserve(m_tickets.size());
     for (const auto& ticket : m_tickets) {
         summaries.push_back(ticket->record.summary);
     }

@@ -39,7 +39,10 @@ std::string excerptOf(const model::Request& request)
             break;
         }
     }
-    return model::abbreviate(squeezed, characters);
+    // The count comes first, because lists cut an excerpt's end off.
+    const std::size_t others = request.statements.size() - 1;
+    return model::abbreviate(others == 0 ? squeezed : fmt::format("This and {} more: {}", others, squeezed),
+                             characters);
 }
 
 } // namespace

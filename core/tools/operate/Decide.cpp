@@ -32,6 +32,8 @@ std::string_view adviceOn(signing::RefusalCause cause)
         return "\nGive it with --confirm.";
     case signing::RefusalCause::MissingReason:
         return "\nGive it with --reason.";
+    case signing::RefusalCause::UnenforceableCap:
+        return "\nLeave out --max-rows.";
     case signing::RefusalCause::Unenrolled:
         return "\nThe gate's administrator enrols keys with `countersign approver`.";
     default:

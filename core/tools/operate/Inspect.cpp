@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <ostream>
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 namespace countersign::operate {
@@ -41,7 +42,10 @@ report::TerminalStyle standardOutputStyle()
 {
     const char* terminal = std::getenv("TERM");
     const bool isCapable = terminal != nullptr && std::string_view(terminal) != "dumb";
-    return {.hasColour = ::isatty(STDOUT_FILENO) != 0 && isCapable && std::getenv("NO_COLOR") == nullptr};
+    winsize size{};
+    const bool hasWidth = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return {.hasColour = ::isatty(STDOUT_FILENO) != 0 && isCapable && std::getenv("NO_COLOR") == nullptr,
+            .columns = hasWidth ? std::optional<std::size_t>(size.ws_col) : std::nullopt};
 }
 
 model::RequestRecord fetchRecord(control::Client& gate, const model::RequestId& id)

@@ -9,6 +9,8 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
+
 namespace countersign::setup {
 namespace {
 

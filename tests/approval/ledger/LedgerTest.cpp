@@ -11,6 +11,7 @@
 #include "support/Registry.h"
 
 #include <future>
+#include <thread>
 
 using namespace countersign;
 using model::RequestState;
@@ -52,12 +53,13 @@ private:
 
 std::vector<ledger::Event> LedgerTest::story() const
 {
-    const model::Request request{.id = "k3v9x2m7q4td8rwa", .gate = "SHA256:g", .statements = {{.sql = "drop table t"}}};
+    const model::Request request{
+        .id = "k3v9x2m7q4td8rwa", .gate = "SHA256:g", .target = {"app"}, .statements = {{.sql = "drop table t"}}};
     const auto document = model::encode(request);
-    const auto receipt =
-        signing::makeReceipt(document, {.kind = model::DecisionKind::Approve}, m_now, signing::signerFor(m_key));
+    const auto receipt = signing::makeReceipt(document, {.kind = model::DecisionKind::Approve, .confirm = "app"}, m_now,
+                                              signing::signerFor(m_key));
     const auto key = m_key.publicKey().toOpenSsh();
-    return {ledger::ConfigurationLoaded{{{"alice", key}}, {{"app", model::Mode::Write, 2, {"assistant"}}}},
+    return {ledger::ConfigurationLoaded{{{"alice", key}}, {{"app", model::Mode::Write, 1, {"assistant"}}}},
             ledger::RequestOpened{request.id, model::StatementClass::Destructive, m_now, m_now, "assistant", "app",
                                   "production", "drop table t"},
             ledger::RequestReviewed{request.id, model::Verdict::Holds, document},
@@ -308,6 +310,11 @@ void LedgerTest::seesThroughARewrittenChain_data()
     QTest::newRow("approver") << "entry 4 holds a receipt from a key that was not enrolled under that name";
     QTest::newRow("state") << "entry 4 records the opposite of what its receipt decides";
     QTest::newRow("no receipt") << "entry 4 starts a run for which there is no unused approval";
+    QTest::newRow("too few") << "entry 5 starts a run with 1 of the 2 approvals that its target needed";
+    QTest::newRow("counted twice") << "entry 6 starts a run with 1 of the 2 approvals that its target needed";
+    QTest::newRow("target") << "entry 5 starts a run on a target that was not configured";
+    QTest::newRow("gate") << "entry 5 holds a receipt that was made for another gate";
+    QTest::newRow("confirm") << "entry 4 holds a receipt that the gate must refuse (missing_confirmation)";
     QTest::newRow("second run") << "entry 6 starts a run for which there is no unused approval";
 }
 
@@ -315,7 +322,22 @@ void LedgerTest::seesThroughARewrittenChain()
 {
     auto events = story();
     auto& decision = std::get<ledger::DecisionAccepted>(events[3]);
+    auto& targets = std::get<ledger::ConfigurationLoaded>(events[0]).targets;
     const std::map<std::string, std::function<void()>> rewrites{
+        {"too few", [&] { targets[0].approvals = 2; }},
+        {"counted twice",
+         [&] {
+             targets[0].approvals = 2;
+             events.insert(events.begin() + 3, ledger::Event(decision));
+         }},
+        {"target", [&] { targets.clear(); }},
+        {"gate", [&] { events.insert(events.begin(), ledger::GateStarted{"SHA256:other"}); }},
+        {"confirm",
+         [&] {
+             decision.accepted.receipt =
+                 signing::makeReceipt(std::get<ledger::RequestReviewed>(events[2]).document,
+                                      {.kind = model::DecisionKind::Approve}, m_now, signing::signerFor(m_key));
+         }},
         {"document", [&] { std::get<ledger::RequestReviewed>(events[2]).document += ' '; }},
         {"decision", [&] { decision.accepted.receipt.decision += ' '; }},
         {"approver", [&] { decision.accepted.approver = "bob"; }},

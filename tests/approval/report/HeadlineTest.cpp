@@ -32,6 +32,14 @@ private slots:
         impact.rowsAreComplete = false;
         COMPARE_TEXT(headline(request), "Deletes 1 row of public.teams, and an unknown number more through foreign "
                                         "keys; other rows may change too");
+        COMPARE_TEXT(title(request), "Delete uncounted rows, and more");
+    }
+
+    void saysARepeatedDeedOnce()
+    {
+        model::Request request{.statements = std::vector<model::Statement>(40, {.sql = "select f()"})};
+        COMPARE_TEXT(headline(request), "Runs SQL of unknown effect, in 40 statements");
+        COMPARE_TEXT(title(request), "Run SQL of unknown effect, and more");
     }
 
     void namesWhatADropLoses()

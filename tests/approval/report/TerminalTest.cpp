@@ -12,6 +12,7 @@ class TerminalTest : public QObject {
 private slots:
     void drawsAReview();
     void noTextReachesTheTerminalRaw();
+    void longTextStaysBehindABar();
     void saysHowLongIsLeft();
 };
 
@@ -69,6 +70,24 @@ void TerminalTest::noTextReachesTheTerminalRaw()
     QVERIFY(text.find("⟦U+001B⟧") != std::string::npos);
     QVERIFY(text.find('\033') == std::string::npos);
     QVERIFY(text.find("\nAccess rules hold") == std::string::npos);
+}
+
+void TerminalTest::longTextStaysBehindABar()
+{
+    model::Request request = test::exampleRequest();
+    request.statements[0].sql += " -- " + std::string(24'000, 'Z');
+    request.statements[0].parameters = {std::string(150, 'Z')};
+    for (const TerminalStyle style : {TerminalStyle{}, TerminalStyle{.columns = 72}}) {
+        const QStringList lines = QString::fromStdString(renderReview(request, style)).trimmed().split('\n');
+        QVERIFY(lines.last().startsWith("Deletes 1 row"));
+        const QStringList quoted = lines.filter("ZZ");
+        QVERIFY(quoted.join("").count('Z') >= 24'149);
+        for (const QString& line : quoted) {
+            QVERIFY(line.size() <= static_cast<qsizetype>(style.columns.value_or(80)));
+            QVERIFY2(line.startsWith("  1 │ ") || line.startsWith("    ┆ ") || line.startsWith("      $1"),
+                     qPrintable(line));
+        }
+    }
 }
 
 void TerminalTest::saysHowLongIsLeft()

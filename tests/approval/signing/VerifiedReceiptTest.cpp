@@ -1,5 +1,6 @@
 #include "signing/VerifiedReceipt.h"
 #include "approval/Examples.h"
+#include "model/ApprovalRules.h"
 #include "model/Encoding.h"
 #include "signing/Decide.h"
 #include "signing/SshSignature.h"
@@ -118,6 +119,17 @@ private slots:
         m_decision.reason = " \n";
         QCOMPARE(result(), "missing_reason");
         m_decision.reason = "the rules are out of date";
+        QCOMPARE(result(), "verified");
+    }
+
+    void refusesACapThatCannotBeEnforced()
+    {
+        m_request.runsAlone = true;
+        decideAfresh();
+        QCOMPARE(result(), "unenforceable_cap");
+        m_decision.maxRows = 0;
+        QCOMPARE(result(), "unenforceable_cap");
+        m_decision.maxRows = model::proposedRowCap(m_request);
         QCOMPARE(result(), "verified");
     }
 

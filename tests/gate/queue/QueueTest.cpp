@@ -1,5 +1,6 @@
 #include "Office.h"
 #include "ledger/Verify.h"
+#include "queue/Ticket.h"
 #include "support/Registry.h"
 
 using namespace countersign;
@@ -11,6 +12,12 @@ class QueueTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void anExcerptCountsTheStatementsThatItLeavesOut()
+    {
+        const model::Request request{.statements = {{.sql = "update t set n = 1"}, {.sql = "drop table c"}}};
+        QCOMPARE(queue::openingOf(request).excerpt, "This and 1 more: update t set n = 1");
+    }
+
     void runsARequestFromOpeningToOutcome()
     {
         Office office;

@@ -14,6 +14,7 @@
 #include <asio/write.hpp>
 
 #include <future>
+#include <thread>
 
 using namespace countersign;
 using namespace std::chrono_literals;

@@ -183,6 +183,8 @@ private slots:
         VERIFY_ENDS(run({}), 2, "pending");
         VERIFY_ENDS(run({"audit"}), 2, "verify");
         VERIFY_ENDS(run({"reject", "id"}), 2, "--reason");
+        VERIFY_ENDS(run({"reject", "id", "--reason", ""}), 2, "--reason");
+        VERIFY_ENDS(run({"reject", "id", "--reason", " "}), 2, "cannot be blank");
         VERIFY_ENDS(run({"approve", "id", "--max-rows", "-1"}), 2, "whole number");
         const std::string absent = m_gate->folder() / "absent.sock";
         VERIFY_ENDS(run({"--socket", absent, "pending"}), 1, absent);

@@ -11,6 +11,8 @@ private slots:
     void doesNotApproveOnEnterInAField();
     void signsTheEditedRowCap_data();
     void signsTheEditedRowCap();
+    void saysWhatIsLimitedWithoutACap();
+    void signsNoCapForARequestThatRunsAlone();
     void demandsAReasonToApproveAViolation();
     void demandsAReasonToReject();
     void keepsTheFormWhenTheGateRefuses();
@@ -65,6 +67,30 @@ void DecisionTest::signsTheEditedRowCap()
     scene.console.type("rowCap", typed);
     scene.console.sign();
     QTEST(qint64{scene.decisionOn(id).maxRows.value_or(-1)}, "cap");
+}
+
+void DecisionTest::saysWhatIsLimitedWithoutACap()
+{
+    test::Scene scene;
+    model::Request request = test::cascadingDelete();
+    request.evidence.impact.rowsAreComplete = false;
+    scene.show(request);
+    scene.console.click("approve");
+    test::photograph(scene.console.widget("decisionDialog"), "approve-uncapped");
+    const QWidget& meaning = scene.console.widget("rowCapMeaning");
+    QVERIFY(meaning.property("text").toString().startsWith("No row cap: only counted rows are limited"));
+}
+
+void DecisionTest::signsNoCapForARequestThatRunsAlone()
+{
+    test::Scene scene;
+    model::Request request = test::cascadingDelete();
+    request.runsAlone = true;
+    const auto id = scene.show(request);
+    scene.console.click("approve");
+    scene.console.type("confirm", "app");
+    scene.console.sign();
+    QVERIFY(!scene.decisionOn(id).maxRows);
 }
 
 void DecisionTest::demandsAReasonToApproveAViolation()

@@ -133,7 +133,7 @@ std::string rowCapText(const model::Request& request, std::optional<std::int64_t
         return "It cannot run in a transaction, so it has no row cap and cannot be rolled back.";
     }
     if (!cap) {
-        return "No row cap: only counted rows are limited, to their count plus a tenth.";
+        return "No row cap: only counted rows are limited, to 10% more.";
     }
     if (*cap == 0) {
         return "It is rolled back if it changes any row.";

@@ -38,7 +38,8 @@ bool isUnknown(const model::Sample& sample, std::size_t column)
 bool changes(const model::Sample& sample, const model::SampleRow& row, std::size_t column)
 {
     const bool hasBoth = column < row.before.size() && column < row.after.size();
-    return hasBoth && (isUnknown(sample, column) || row.before[column] != row.after[column]);
+    const bool isFlagged = column < row.changed.size() && row.changed[column];
+    return hasBoth && (isFlagged || isUnknown(sample, column) || row.before[column] != row.after[column]);
 }
 
 QList<QStandardItem*> beforeCells(const model::Sample& sample, const model::SampleRow& row)

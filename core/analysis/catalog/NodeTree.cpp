@@ -12,6 +12,8 @@ constexpr Oid updateCommand = 2;
 constexpr Oid insertCommand = 3;
 constexpr Oid deleteCommand = 4;
 constexpr Oid conflictUpdates = 2;
+/// The values of SQLValueFunctionOp up to this one are dates and times.
+constexpr Oid lastClockKeyword = 8;
 
 /// A node whose closing brace is still to come.
 struct OpenNode {
@@ -91,6 +93,8 @@ private:
             while (const Oid oid = numberOf(next())) {
                 m_code.operators.push_back(oid);
             }
+        } else if (field == "op" && m_open.back().type == "SQLVALUEFUNCTION") {
+            m_code.readsClock = m_code.readsClock || numberOf(value) <= lastClockKeyword;
         } else if (field == "hasForUpdate") {
             m_code.locksRows = m_code.locksRows || value == "true";
         } else if (const Oid number = numberOf(value)) {

@@ -34,6 +34,8 @@ struct Code {
     std::vector<RelationUse> relations;
     bool locksRows = false;
     bool notifies = false;
+    /// By a keyword such as CURRENT_DATE.
+    bool readsClock = false;
 };
 
 struct Object {

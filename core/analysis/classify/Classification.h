@@ -100,6 +100,10 @@ struct Classification {
     bool hasSideEffects = false;
     /// It reaches a function that may give another value at each call, whatever the functions on the way declare.
     bool isVolatile = false;
+    /// It reaches something by which it could tell one session or transaction from another: a setting of the server's,
+    /// the process, the statistics, or the clock from within a function or view.
+    bool dependsOnSession = false;
+    bool readsClock = false;
 
     /// The catalog played a part.
     bool usesCatalog = false;

@@ -13,7 +13,7 @@ namespace {
 
 /// Nodes that run nothing themselves, though their children may.
 constexpr Words inertNodes(
-    "ResTarget BoolExpr NullTest BooleanTest CaseWhen CoalesceExpr MinMaxExpr TypeCast SQLValueFunction Alias "
+    "ResTarget BoolExpr NullTest BooleanTest CaseWhen CoalesceExpr MinMaxExpr TypeCast Alias "
     "String Integer Float Boolean BitString A_Star A_Indices WindowDef CollateClause NamedArgExpr GroupingSet "
     "GroupingFunc SetToDefault MultiAssignRef CurrentOfExpr OnConflictClause InferClause IndexElem MergeWhenClause "
     "MergeSupportFunc ColumnDef RangeTableFuncCol XmlExpr XmlSerialize CTESearchClause CTECycleClause Json*");
@@ -75,6 +75,7 @@ void Collector::visit(Node node)
     static const std::unordered_map<std::string_view, Visit> visits{
         {"A_Const", &Collector::visitConstant},
         {"ParamRef", &Collector::visitConstant},
+        {"SQLValueFunction", &Collector::visitKeyword},
         {"ColumnRef", &Collector::visitColumn},
         {"A_Indirection", &Collector::visitIndirection},
         {"A_Expr", &Collector::visitOperator},

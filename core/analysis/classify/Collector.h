@@ -33,6 +33,7 @@ private:
     void pushDefinition(sql::Node cte);
     void addTarget(sql::Node statement);
     void visitConstant(sql::Node constant);
+    void visitKeyword(sql::Node keyword);
     void visitColumn(sql::Node column);
     void addColumn(sql::Node column, bool goesToClient, bool isOutput);
     void visitIndirection(sql::Node indirection);

@@ -1,3 +1,4 @@
+#include "classify/Circumstances.h"
 #include "classify/Collector.h"
 
 namespace countersign::classify {
@@ -7,6 +8,12 @@ using sql::Node;
 void Collector::visitConstant(Node constant)
 {
     m_found.hasUntypedValues = m_found.hasUntypedValues || constant.is("ParamRef") || constant["sval"];
+    m_found.readsClock = m_found.readsClock || (constant["sval"] && namesMoment(constant.text()));
+}
+
+void Collector::visitKeyword(Node keyword)
+{
+    m_found.readsClock = m_found.readsClock || isClockKeyword(keyword["op"].text());
 }
 
 void Collector::visitColumn(Node column)

@@ -25,6 +25,8 @@ struct Findings {
     bool hasUnknownNames = false;
     bool hasSideEffects = false;
     bool isVolatile = false;
+    bool dependsOnSession = false;
+    bool readsClock = false;
 
     /// Keeps only the first few reasons of each class.
     void add(model::StatementClass statementClass, std::string reason);

@@ -91,6 +91,8 @@ void Judge::conclude()
     m_result.hasUnknownNames = findings.hasUnknownNames;
     m_result.hasSideEffects = findings.hasSideEffects;
     m_result.isVolatile = findings.isVolatile;
+    m_result.dependsOnSession = findings.dependsOnSession;
+    m_result.readsClock = findings.readsClock;
 
     m_aftermath.movesSearchPath = m_aftermath.movesSearchPath || findings.movesSearchPath();
     if (findings.has(StatementClass::Opaque)) {

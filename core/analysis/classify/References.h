@@ -64,6 +64,8 @@ struct References {
     bool hasUntypedValues = false;
     bool buildsArrays = false;
     bool locksRows = false;
+    /// By a keyword such as CURRENT_DATE, or a literal such as 'now'.
+    bool readsClock = false;
 
     /// A statement whose result goes to the client.
     void addStatement(sql::Node tree);

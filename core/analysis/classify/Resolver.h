@@ -55,6 +55,8 @@ private:
     [[nodiscard]] Argument argumentOf(sql::Node value) const;
     [[nodiscard]] catalog::Oid typeOfColumn(sql::Node column) const;
 
+    /// A review takes on a session's custom settings, so reading one tells nothing about the session.
+    bool readsCustomSetting(const catalog::Function& function, const CallReference& reference);
     void resolveSetConfig(const CallReference& reference);
     std::optional<std::string> constantOf(sql::Node value);
     [[nodiscard]] std::optional<std::string> settingSelectedBy(const CallReference& reference) const;

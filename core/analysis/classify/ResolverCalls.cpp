@@ -79,13 +79,23 @@ std::vector<const Function*> Resolver::candidatesFor(const CallReference& refere
     return candidates;
 }
 
+bool Resolver::readsCustomSetting(const Function& function, const CallReference& reference)
+{
+    const sql::Node name = reference.call["args"].at(0);
+    const sql::Node literal = name.is("TypeCast") ? name["arg"] : name;
+    return function.name == "current_setting" && literal.is("A_Const") &&
+           constantOf(name).value_or("").find('.') != std::string::npos;
+}
+
 void Resolver::callCandidate(const Function& function, const CallReference& reference,
                              std::span<const Argument> arguments)
 {
     if (isSetConfig(function)) {
         resolveSetConfig(reference);
     } else if (catalog::isBuiltIn(function.oid)) {
-        m_tracer.call(function.oid, m_place);
+        if (!readsCustomSetting(function, reference)) {
+            m_tracer.call(function.oid, m_place);
+        }
     } else {
         if (!m_place.link && !reference.mayBeField) {
             m_objects.push_back(function.qualifiedName());

@@ -50,6 +50,12 @@ void Tracer::reportMissing(const Place& place)
     report(place, StatementClass::Opaque, "uses an object that the gate cannot find in the catalog");
 }
 
+void Tracer::noteClock(const Place& place)
+{
+    m_findings.readsClock = true;
+    m_findings.dependsOnSession = m_findings.dependsOnSession || place.isHidden;
+}
+
 void Tracer::adopt(const Findings& earlier)
 {
     for (const Finding& finding : earlier.effects) {
@@ -108,6 +114,9 @@ void Tracer::run(const catalog::Code& code, const Place& place)
         } else {
             change(*relation, use.command, {}, place);
         }
+    }
+    if (code.readsClock) {
+        noteClock(place);
     }
     if (code.locksRows) {
         lockRows(place);
@@ -193,6 +202,9 @@ void Tracer::whenSupplied(std::vector<Oid> wanted, std::function<void()> action)
 void Tracer::noteExpressions(const References& references, const Place& place)
 {
     m_firstExpression = m_firstExpression.value_or(place);
+    if (references.readsClock) {
+        noteClock(place);
+    }
     if (references.hasUntypedValues) {
         m_firstUntypedValue = m_firstUntypedValue.value_or(place);
     }

@@ -92,6 +92,7 @@ private:
     enum class Visit { Read, Change, Call, Apply, Convert, Compare };
 
     bool isFirstVisit(Visit visit, catalog::Oid oid, const Place& place, catalog::Command command = {});
+    void noteClock(const Place& place);
     void reportMissing(const Place& place);
     void followConditionals();
     void followCasts();

@@ -1,3 +1,4 @@
+#include "classify/Circumstances.h"
 #include "classify/CompiledFunctions.h"
 #include "classify/Resolver.h"
 #include "classify/Settings.h"
@@ -37,6 +38,11 @@ void Tracer::call(Oid oid, const Place& place)
             report(through(place, "calls", function->name), conduct->statementClass, conduct->description);
         }
         if (catalog::isBuiltIn(oid)) {
+            m_findings.dependsOnSession = m_findings.dependsOnSession || isSessionFunction(function->name);
+            // With two arguments, age is a plain difference.
+            if (isClockFunction(function->name) && function->volatility != catalog::Volatility::Immutable) {
+                noteClock(place);
+            }
             return;
         }
     }

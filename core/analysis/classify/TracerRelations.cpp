@@ -1,3 +1,4 @@
+#include "classify/Circumstances.h"
 #include "classify/Tracer.h"
 
 #include <fmt/core.h>
@@ -53,7 +54,9 @@ std::string_view verbOf(Command command)
 
 void Tracer::read(const Relation& relation, const Place& place)
 {
-    if (!catalog::isBuiltIn(relation.oid) && isFirstVisit(Visit::Read, relation.oid, place)) {
+    if (catalog::isBuiltIn(relation.oid)) {
+        m_findings.dependsOnSession = m_findings.dependsOnSession || isSessionView(relation.name);
+    } else if (isFirstVisit(Visit::Read, relation.oid, place)) {
         m_pending.emplace_back(
             [this, &relation, place] { followRead(relation, through(place, "reads", relation.name)); });
     }

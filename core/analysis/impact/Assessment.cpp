@@ -24,23 +24,47 @@ constexpr std::int64_t largestCountedTable = 200'000;
 /// Whether a statement that is not DML leaves all rows as they are.
 bool leavesRowsAlone(sql::Node tree, const classify::Classification& found)
 {
-    constexpr std::array<std::string_view, 9> fillsTables = {
-        "CreateTableAsStmt", "SelectStmt",  "RefreshMatViewStmt",  "DoStmt",
-        "CallStmt",          "ExecuteStmt", "CreateExtensionStmt", "CreateSubscriptionStmt",
-        "AlterExtensionStmt"};
+    constexpr std::array<std::string_view, 11> fillsTables = {"CreateTableAsStmt",
+                                                              "SelectStmt",
+                                                              "RefreshMatViewStmt",
+                                                              "DoStmt",
+                                                              "CallStmt",
+                                                              "ExecuteStmt",
+                                                              "CreateExtensionStmt",
+                                                              "CreateSubscriptionStmt",
+                                                              "AlterExtensionStmt",
+                                                              "CreateForeignTableStmt",
+                                                              "ImportForeignSchemaStmt"};
     const bool mayWrite =
         found.classes.contains(StatementClass::Write) && found.catalogChange != classify::CatalogChange::Temporary;
     return !mayWrite && !found.classes.contains(StatementClass::Destructive) &&
-           std::ranges::count(fillsTables, tree.type()) == 0;
+           std::ranges::count(fillsTables, tree.type()) == 0 && tree["objtype"].text() != "OBJECT_FOREIGN_TABLE";
 }
 
-Effects examineDiscards(const Discards& discards, bool toleratesMissing, const Examination& examination)
+Figure countOwnRows(const Relation& relation, const Examination& examination, Effects& effects)
+{
+    if (examination.history.displaces(relation)) {
+        effects.leaveOpen(fmt::format("names {}, which may be another relation by then", relation.name));
+        return Figure::unknown(displacedName);
+    }
+    return examination.prober.countAll(relation, relation.ownRows());
+}
+
+Effects examineDiscards(const Discards& discards, sql::Node statement, const Examination& examination)
 {
     const auto& history = examination.history;
+    const bool toleratesMissing = statement["missing_ok"].flag();
     Effects effects;
+    for (const auto* relation : discards.overwritten) {
+        auto figure = countOwnRows(*relation, examination, effects);
+        if (history.changesRowsOf(*relation)) {
+            figure.doubt(fmt::format("an earlier statement may change {} first", relation->name));
+        }
+        effects.rows.push_back({relation, relation->name, model::RowAction::Update, figure});
+    }
     for (const auto& loss : discards.losses) {
         const auto& relation = *loss.relation;
-        auto figure = examination.prober.countAll(relation, relation.ownRows());
+        auto figure = countOwnRows(relation, examination, effects);
         if (!discards.dropsRelations) {
             figure.doubt(doubtAbout(relation, Hook::Event::Truncate, examination));
             checkHooks(relation, Hook::Event::Truncate, examination, effects);
@@ -51,9 +75,10 @@ Effects examineDiscards(const Discards& discards, bool toleratesMissing, const E
         effects.discards.push_back({.relation = relation.name, .dropsRelation = discards.dropsRelations});
     }
     if (!discards.columns.empty()) {
-        effects.leaveOpen(fmt::format("drops {}, with every value stored there", fmt::join(discards.columns, ", ")));
+        effects.notes.push_back(
+            fmt::format("drops {}, with every value stored there", fmt::join(discards.columns, ", ")));
     }
-    if (!discards.isExhaustive) {
+    if (!discards.isExhaustive || (history.renamesObjects() && statement["behavior"].text() == "DROP_CASCADE")) {
         effects.leaveOpen("has a CASCADE that was not followed, and that may reach tables");
     }
     if (!discards.missing.empty() && history.renamesObjects()) {
@@ -99,7 +124,10 @@ Effects examineStatement(const sql::Statement& parsed, const AssessedStatement& 
     if (examination.history.movesNames() && leansOnSearchPath(tree)) {
         effects.leaveOpen("was not examined: an earlier statement changes the search path");
     } else if (const auto discards = findDiscards(tree, examination.backend, examination.relations)) {
-        effects = examineDiscards(*discards, tree["missing_ok"].flag(), examination);
+        effects = examineDiscards(*discards, tree, examination);
+        if (!discards->overwritten.empty() && statement.classification.classes.contains(StatementClass::Write)) {
+            effects.leaveOpen("may change rows through the code that it calls");
+        }
     } else if (tree.is("DropdbStmt")) {
         effects.leaveOpen("drops a whole database, whose rows cannot be counted from this one");
     } else if (!leavesRowsAlone(tree, statement.classification)) {
@@ -217,8 +245,29 @@ private:
                 if (change.relation == name) {
                     change.tableRows = size.count;
                     change.tableRowsBasis = size.basis;
+                    clampDeletes(change, *relation);
                 }
             }
+        }
+    }
+
+    /// Each statement is counted against the rows as they are now, but no row can go twice.
+    void clampDeletes(model::RowChange& change, const Relation& relation) const
+    {
+        if (change.action != model::RowAction::Delete || change.basis != model::Basis::Estimated) {
+            return;
+        }
+        Figure most{change.tableRows, change.tableRowsBasis};
+        for (const auto& other : m_impact.rows) {
+            const auto listed = m_listed.find(other.relation);
+            const bool isKin = listed != m_listed.end() && listed->second->family == relation.family;
+            const bool mayMoveIn = other.action == model::RowAction::Update && other.relation != change.relation;
+            if (isKin && (other.action == model::RowAction::Insert || mayMoveIn)) {
+                most += Figure{other.count, model::Basis::Counted};
+            }
+        }
+        if (most.count && most.basis == model::Basis::Counted) {
+            change.count = std::min(change.count, most.count);
         }
     }
 

@@ -85,23 +85,34 @@ public:
         return collectDependents(cascades(statement));
     }
 
-    std::optional<Discards> dropColumns(sql::Node statement)
+    std::optional<Discards> alterColumns(sql::Node statement)
     {
         std::vector<sql::Node> commands;
         for (const auto command : statement["cmds"]) {
-            if (command["subtype"].text() == "AT_DropColumn") {
+            const auto kind = command["subtype"].text();
+            if (kind == "AT_DropColumn" || (kind == "AT_AlterColumnType" && command["def"]["raw_default"])) {
                 commands.push_back(command);
             }
         }
         if (commands.empty()) {
             return std::nullopt;
         }
-        if (const auto* table = m_relations.find(relationName(statement["relation"]))) {
-            for (const auto command : commands) {
+        const auto name = relationName(statement["relation"]);
+        const auto* table = m_relations.find(name);
+        if (table == nullptr) {
+            // A composite type has no rows of its own.
+            return statement["objtype"].text() == "OBJECT_TYPE" ? Discards() : Discards{.missing = {name}};
+        }
+        for (const auto command : commands) {
+            if (command["subtype"].text() == "AT_DropColumn") {
                 addAll("select 'pg_class', attrelid, attnum from pg_attribute where attrelid = $1 and attname = $2",
                        {std::to_string(table->oid), std::string(command["name"].text())});
             }
+            if (!command["missing_ok"].flag()) {
+                m_overwritten.push_back(table->oid);
+            }
         }
+        m_reachesChildren = statement["relation"]["inh"].flag();
         return collectDependents(std::ranges::any_of(commands, cascades));
     }
 
@@ -161,8 +172,18 @@ private:
 
     Discards collectDependents(bool isCascade)
     {
-        return collect(embedded::impact::droppedRelations,
-                       {arrayOf(m_catalogs), arrayOf(m_oids), arrayOf(m_columns), isCascade ? "t" : "f"});
+        collect(embedded::impact::droppedRelations,
+                {arrayOf(m_catalogs), arrayOf(m_oids), arrayOf(m_columns), isCascade ? "t" : "f"});
+        if (!m_overwritten.empty()) {
+            const auto tables = queryCatalog(m_backend, embedded::impact::descendants,
+                                             {arrayOf(m_overwritten), m_reachesChildren ? "t" : "f"});
+            for (const auto& row : tables.rows) {
+                if (row[1] == "t") {
+                    m_found.overwritten.push_back(&m_relations.at(toOid(row[0])));
+                }
+            }
+        }
+        return m_found;
     }
 
     Discards collect(std::string_view query, const std::vector<postgres::Value>& parameters)
@@ -173,6 +194,7 @@ private:
         for (const auto& row : queryCatalog(m_backend, query, parameters).rows) {
             const auto& relation = m_relations.at(toOid(row[0]));
             if (row[2]) {
+                m_overwritten.push_back(relation.oid);
                 m_found.columns.push_back(fmt::format("{}.{}", relation.name, sql::quoteIdentifier(*row[2])));
             } else {
                 m_found.losses.push_back({&relation, row[1] ? m_relations.at(toOid(row[1])).name : ""});
@@ -187,6 +209,8 @@ private:
     std::vector<std::string> m_catalogs;
     std::vector<std::string> m_oids;
     std::vector<std::string> m_columns;
+    std::vector<postgres::Oid> m_overwritten;
+    bool m_reachesChildren = true;
     Discards m_found;
 };
 
@@ -204,7 +228,16 @@ std::optional<Discards> findDiscards(sql::Node statement, postgres::Backend& bac
     if (statement.is("DropOwnedStmt")) {
         return search.dropOwned(statement);
     }
-    return statement.is("AlterTableStmt") ? search.dropColumns(statement) : std::nullopt;
+    return statement.is("AlterTableStmt") ? search.alterColumns(statement) : std::nullopt;
+}
+
+std::vector<postgres::Oid> withDescendants(postgres::Backend& backend, const std::vector<postgres::Oid>& tables)
+{
+    std::vector<postgres::Oid> found;
+    for (const auto& row : queryCatalog(backend, embedded::impact::descendants, {arrayOf(tables), "t"}).rows) {
+        found.push_back(toOid(row[0]));
+    }
+    return found;
 }
 
 } // namespace countersign::impact

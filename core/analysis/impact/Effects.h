@@ -5,6 +5,8 @@
 
 namespace countersign::impact {
 
+inline constexpr auto displacedName = "an earlier statement may give its name to another relation";
+
 /// Some rows that a statement changes.
 struct Effect {
     /// Null for a relation that does not exist yet.

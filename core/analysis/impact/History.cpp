@@ -1,5 +1,7 @@
 #include "impact/History.h"
 
+#include "sql/Quoting.h"
+
 #include <algorithm>
 #include <array>
 
@@ -23,7 +25,22 @@ void History::record(const classify::Classification& classification)
 
 void History::record(sql::Node statement)
 {
-    m_renames = m_renames || statement.is("RenameStmt") || statement.is("AlterObjectSchemaStmt");
+    if (!statement.is("RenameStmt") && !statement.is("AlterObjectSchemaStmt")) {
+        return;
+    }
+    m_renames = true;
+    m_renamesSchema = m_renamesSchema || statement["renameType"].text() == "OBJECT_SCHEMA";
+    if (statement["relation"] && !statement["subname"]) {
+        for (const auto name : {statement["relation"]["relname"], statement["newname"]}) {
+            m_movedNames.insert('.' + sql::quoteIdentifier(name.text()));
+        }
+    }
+}
+
+bool History::displaces(const Relation& relation) const
+{
+    return m_renamesSchema ||
+           std::ranges::any_of(m_movedNames, [&](const std::string& name) { return relation.name.ends_with(name); });
 }
 
 bool History::changesRowsOf(const Relation& relation) const

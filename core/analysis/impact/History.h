@@ -26,12 +26,17 @@ public:
     [[nodiscard]] bool movesNames() const { return m_movesNames; }
     /// Whether a name that stands for nothing now may stand for an existing object by then.
     [[nodiscard]] bool renamesObjects() const { return m_isOpaque || m_renames; }
+    /// Whether its name may stand for another relation by then.
+    [[nodiscard]] bool displaces(const Relation& relation) const;
     /// The role, or a setting that can change what a text means.
     [[nodiscard]] bool changesSettings() const { return m_changesSettings; }
 
 private:
     std::set<postgres::Oid> m_families;
     std::set<std::string> m_reshaped;
+    /// The names that relations have left or taken, each as `.name`.
+    std::set<std::string> m_movedNames;
+    bool m_renamesSchema = false;
     bool m_hasUnknownRows = false;
     bool m_isOpaque = false;
     bool m_changesSchema = false;

@@ -1,5 +1,6 @@
 #include "impact/Prober.h"
 
+#include "classify/Circumstances.h"
 #include "impact/Queries.h"
 #include "impact/Syntax.h"
 #include "postgres/Savepoint.h"
@@ -28,6 +29,17 @@ std::string objectionTo(const classify::Classification& found)
     }
     if (found.hasSideEffects || !found.settings.empty()) {
         return "finding its rows would call a function that has side effects";
+    }
+    return {};
+}
+
+std::string doubtFrom(const classify::Classification& found, sql::Node tree)
+{
+    if (found.isVolatile) {
+        return "it calls a volatile function, so it may find other rows when it runs";
+    }
+    if (found.dependsOnSession || branchesOnClock(tree)) {
+        return "it depends on the session or the clock, so it may find other rows when it runs";
     }
     return {};
 }
@@ -66,6 +78,9 @@ bool Prober::hasGivenUp() const
 
 Prober::Probe Prober::prepare(const std::string& query, const Bindings& bindings)
 {
+    if (bindings.isRedacted) {
+        return {.objection = "a password in it is hidden from the review"};
+    }
     // The server refuses values that a query does not use, so those that it does use are numbered afresh.
     Probe probe;
     std::map<std::size_t, std::size_t> numbers;
@@ -94,7 +109,10 @@ Prober::Probe Prober::prepare(const std::string& query, const Bindings& bindings
     const std::vector<std::optional<std::string_view>> texts(probe.values.begin(), probe.values.end());
     const auto found = m_classifier.inspect(script->statements().front(), {}, texts);
     probe.objection = objectionTo(found);
-    probe.isVolatile = found.isVolatile;
+    probe.doubt = doubtFrom(found, script->statements().front().tree());
+    probe.readsClock = found.readsClock || std::ranges::any_of(probe.values, [](const postgres::Value& value) {
+                           return value && classify::namesMoment(*value);
+                       });
     return probe;
 }
 
@@ -128,7 +146,7 @@ Figure Prober::count(const std::string& query, const Bindings& bindings)
     const auto answer = send(probe, countingAllowance);
     if (answer) {
         auto figure = Figure::counted(*toCount(answer.rows.at(0).at(0)));
-        figure.doubt(probe.isVolatile ? "it calls a volatile function, so it may find other rows when it runs" : "");
+        figure.doubt(probe.doubt);
         return figure;
     }
     if (answer.kind == Answer::Kind::TooSlow) {
@@ -158,7 +176,7 @@ Figure Prober::countAll(const Relation& relation, const std::string& fromItem)
 bool Prober::isRepeatable(const std::string& query, const Bindings& bindings)
 {
     const auto probe = prepare(query, bindings);
-    return probe.objection.empty() && !probe.isVolatile;
+    return probe.objection.empty() && probe.doubt.empty() && !probe.readsClock;
 }
 
 bool Prober::changesNothing(const std::string& query)

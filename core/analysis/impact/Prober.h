@@ -16,6 +16,8 @@ struct Bindings {
     std::vector<postgres::Oid> types;
     /// False where a value is known only as binary.
     bool areReadable = true;
+    /// A password in the values, or in the statement's text, has been replaced.
+    bool isRedacted = false;
 };
 
 struct Answer {
@@ -65,7 +67,9 @@ private:
         std::vector<postgres::Value> values;
         /// Why it must not be sent, if so.
         std::string objection;
-        bool isVolatile = false;
+        /// Why the real statement may find other rows, if so.
+        std::string doubt;
+        bool readsClock = false;
     };
 
     [[nodiscard]] bool isPast(std::chrono::seconds allowance) const;

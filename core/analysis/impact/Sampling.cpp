@@ -22,9 +22,17 @@ std::string shown(std::size_t position)
                        position, longestValue + 1);
 }
 
-/// Gives the old values, then the new ones, then how many joined rows match the row.
+/// Compares what the values print as, since not every type has an equality.
+std::string differs(std::size_t before, std::size_t after)
+{
+    return fmt::format("(pg_catalog.num_nulls(v{0}, v{1}) operator(pg_catalog.=) 1 or (pg_catalog.concat(v{0}) "
+                       "collate pg_catalog.\"C\") operator(pg_catalog.<>) pg_catalog.concat(v{1}))",
+                       before, after);
+}
+
+/// Gives the old values, the new ones, how many joined rows match the row, and then the `comparisons`.
 std::string sampleQuery(const Selection& selection, const std::vector<Column>& columns,
-                        const std::vector<std::string>& newValues)
+                        const std::vector<std::string>& newValues, const std::vector<std::string>& comparisons)
 {
     const auto& write = selection.write;
     std::vector<std::string> inner;
@@ -45,6 +53,7 @@ std::string sampleQuery(const Selection& selection, const std::vector<Column>& c
         names.push_back(fmt::format("v{}", position));
         outer.push_back(shown(position));
     }
+    outer.insert(outer.end(), comparisons.begin(), comparisons.end());
     const bool isJoined = !write.sources.empty();
     return fmt::format("select {} from ({} select {} from {} cross join lateral (select {} {} limit 1) countersign_new "
                        "where {} limit {}) countersign_sample({})",
@@ -82,6 +91,7 @@ Sampling takeSample(const Selection& selection, Relations& relations, Prober& pr
     // For each column, where a row of the answer has its value after the update.
     std::vector<std::optional<std::size_t>> after;
     std::vector<std::string> newValues;
+    std::vector<std::string> comparisons;
     for (const auto& column : columns) {
         sample.columns.push_back(column.name);
         if (!isUpdate) {
@@ -91,6 +101,7 @@ Sampling takeSample(const Selection& selection, Relations& relations, Prober& pr
             after.emplace_back(after.size());
         } else if (const auto value = storedValue(selection, column, prober)) {
             after.emplace_back(columns.size() + newValues.size());
+            comparisons.push_back(differs(after.size() - 1, *after.back()));
             newValues.push_back(*value);
         } else {
             after.emplace_back();
@@ -98,14 +109,14 @@ Sampling takeSample(const Selection& selection, Relations& relations, Prober& pr
         }
     }
 
-    auto answer = prober.ask(sampleQuery(selection, columns, newValues), selection.bindings);
+    auto answer = prober.ask(sampleQuery(selection, columns, newValues, comparisons), selection.bindings);
     if (!answer) {
         return {.note = fmt::format("has no sample of {}: {}", relation.name, answer.reason)};
     }
     Sampling sampling;
     for (auto& row : answer.rows) {
         std::ranges::for_each(row, markCut);
-        if (toCount(row.back()) > 1) {
+        if (toCount(row[columns.size() + newValues.size()]) > 1) {
             sampling.note = fmt::format("joins a row of {} to several others, and may take its new values from any "
                                         "of them",
                                         relation.name);
@@ -114,6 +125,8 @@ Sampling takeSample(const Selection& selection, Relations& relations, Prober& pr
         shownRow.before.assign(row.begin(), row.begin() + std::ssize(columns));
         for (const auto position : after) {
             shownRow.after.push_back(position ? row[*position] : std::nullopt);
+            const bool isAssigned = position && *position >= columns.size();
+            shownRow.changed.push_back(isAssigned && row[*position + newValues.size() + 1] == "t");
         }
     }
     if (!sample.rows.empty()) {

@@ -1,6 +1,5 @@
 #include "impact/Selection.h"
 
-#include "impact/Syntax.h"
 #include "sql/Quoting.h"
 
 #include <fmt/format.h>
@@ -30,7 +29,7 @@ const Assignment* Selection::assignmentTo(const std::string& name) const
 std::optional<std::string> storedValue(const Selection& selection, const Column& column, Prober& prober)
 {
     const auto* assignment = selection.assignmentTo(column.name);
-    if (assignment == nullptr || !assignment->value || column.isComputed || Mentions(assignment->tree).readsClock) {
+    if (assignment == nullptr || !assignment->value || column.isComputed) {
         return std::nullopt;
     }
     auto value = fmt::format("cast(({}) as {})", *assignment->value, column.type);

@@ -1,5 +1,6 @@
 #include "impact/Syntax.h"
 
+#include "classify/Circumstances.h"
 #include "impact/Phrase.h"
 #include "sql/Quoting.h"
 
@@ -49,11 +50,6 @@ std::string executedText(Phrase execute, const classify::Source& prepared,
         const auto type = number <= prepared.parameterTypes.size() ? prepared.parameterTypes[number - 1] : 0;
         return type == 0 ? fmt::format("({})", argument) : fmt::format("(({})::{})", argument, typeName(type));
     });
-}
-
-bool isClockFunction(std::string_view name)
-{
-    return name == "now" || name == "transaction_timestamp" || name == "statement_timestamp" || name == "age";
 }
 
 } // namespace
@@ -132,6 +128,21 @@ std::string dottedName(sql::Node parts)
     return fmt::format("{}", fmt::join(quoted, "."));
 }
 
+bool branchesOnClock(sql::Node tree)
+{
+    bool branches = false;
+    sql::walk(tree, [&branches](sql::Node node) {
+        if (node.is("FuncCall")) {
+            const auto name = node["funcname"].names().back();
+            branches = branches || (classify::isClockFunction(name) && node["args"].size() < 2);
+        } else if (node.is("SQLValueFunction")) {
+            branches = branches || classify::isClockKeyword(node["op"].text());
+        }
+        return !(node.is("A_Expr") && (node["lexpr"].is("ColumnRef") || node["rexpr"].is("ColumnRef")));
+    });
+    return branches;
+}
+
 Mentions::Mentions(sql::Node tree)
 {
     sql::walk(tree, [this](sql::Node node) {
@@ -142,10 +153,6 @@ Mentions::Mentions(sql::Node tree)
             const std::vector<std::string_view> nulls(node["args"].size(), "null");
             calls.insert({std::string(name),
                           fmt::format("select {}({})", dottedName(node["funcname"]), fmt::join(nulls, ", "))});
-            readsClock = readsClock || isClockFunction(name);
-        } else if (node.is("SQLValueFunction")) {
-            const auto function = node["op"].text();
-            readsClock = readsClock || function.find("TIME") != std::string_view::npos || function.ends_with("DATE");
         }
         return true;
     });

@@ -26,6 +26,9 @@ std::string relationName(sql::Node rangeVar);
 /// The same for a list of name parts.
 std::string dottedName(sql::Node parts);
 
+/// Whether it uses now(), CURRENT_DATE or the like other than to compare a column with it.
+bool branchesOnClock(sql::Node tree);
+
 /// What a piece of SQL names itself, as opposed to what views and functions lead to.
 struct Mentions {
     struct Call {
@@ -40,8 +43,6 @@ struct Mentions {
 
     std::set<std::string> relations;
     std::set<Call> calls;
-    /// It has now(), CURRENT_DATE or the like, whose value moves on before the statement is approved.
-    bool readsClock = false;
 };
 
 } // namespace countersign::impact

@@ -1,6 +1,7 @@
 #include "impact/WriteEffects.h"
 
 #include "impact/Cascade.h"
+#include "impact/Queries.h"
 #include "impact/Sampling.h"
 #include "impact/Syntax.h"
 
@@ -26,10 +27,15 @@ public:
     Effects run(const std::vector<Write>& writes, const std::vector<std::string>& objects)
     {
         checkCalls();
+        m_hasSeveralWrites = writes.size() > 1;
         for (const auto& write : writes) {
             const auto name = relationName(write.target);
             const bool mayHaveMoved = m_with.history.movesNames() && !write.target["schemaname"];
-            if (const auto* relation = mayHaveMoved ? nullptr : m_with.relations.find(name)) {
+            const auto* relation = mayHaveMoved ? nullptr : m_with.relations.find(name);
+            if (relation != nullptr && m_with.history.displaces(*relation)) {
+                m_effects.rows.push_back({relation, relation->name, write.action, Figure::unknown(displacedName)});
+                m_effects.leaveOpen(fmt::format("writes to {}, which may be another relation by then", relation->name));
+            } else if (relation != nullptr) {
                 examine({write, resolveTarget(*relation, write.action, m_with.relations), m_bindings});
             } else {
                 addUnresolved(write, objects);
@@ -206,6 +212,18 @@ private:
         }
     }
 
+    /// Whether something else in the request could satisfy the key before the server checks it.
+    bool mayBeMended(const Relation& referring, const std::string& key)
+    {
+        const auto& history = m_with.history;
+        if (m_hasSeveralWrites || !m_effects.areComplete || history.changesAnyRows() || history.changesAnySchema()) {
+            return true;
+        }
+        constexpr auto deferrable =
+            "select from pg_constraint where conrelid = $1 and quote_ident(conname) = $2 and condeferrable";
+        return !queryCatalog(m_with.backend, deferrable, {std::to_string(referring.oid), key}).rows.empty();
+    }
+
     void addConsequences(const Selection& selection, const Figure& direct)
     {
         const auto doubts = [this](const Relation& relation, model::RowAction action) {
@@ -216,7 +234,7 @@ private:
             if (found.action) {
                 m_effects.rows.push_back({found.relation, name, *found.action, found.figure, found.through});
                 checkHooks(*found.relation, eventOf(*found.action), m_with, m_effects);
-            } else if (found.figure.basis == model::Basis::Counted) {
+            } else if (found.figure.basis == model::Basis::Counted && !mayBeMended(*found.relation, found.key)) {
                 m_effects.notes.push_back(fmt::format("will fail on the foreign key {}: {} of {} would lose the row of "
                                                       "{} that {} to",
                                                       found.key, rowsInWords(*found.figure.count), name, found.through,
@@ -252,6 +270,7 @@ private:
     const Bindings& m_bindings;
     const Examination& m_with;
     Effects m_effects;
+    bool m_hasSeveralWrites = false;
     /// The origin of the write behind each of the effects' rows.
     std::vector<std::size_t> m_origins;
 };

@@ -60,7 +60,7 @@ model::Impact assessImpact(const Subject& subject, postgres::Backend& target, co
         const auto& statement = subject.request.statements.at(index);
         const auto& facts = subject.statements[index];
         statements.push_back({statement.sql,
-                              {statement.parameters, facts.parameterTypes, facts.hasReadableValues},
+                              {statement.parameters, facts.parameterTypes, facts.hasReadableValues, facts.isRedacted},
                               facts.classification});
     }
     try {

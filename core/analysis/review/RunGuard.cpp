@@ -4,6 +4,7 @@
 #include "impact/Discards.h"
 #include "impact/LockedCount.h"
 #include "impact/Syntax.h"
+#include "model/ApprovalRules.h"
 #include "sql/Scanner.h"
 
 #include <fmt/format.h>
@@ -35,7 +36,7 @@ bool mayReplaceTables(std::string_view text)
 {
     sql::Scanner scanner(text);
     auto first = scanner.next();
-    while (first && first->kind == sql::Token::Kind::Comment) {
+    while (first && (first->kind == sql::Token::Kind::Comment || first->text == ";")) {
         first = scanner.next();
     }
     return first && (first->is("drop") || first->is("truncate") || first->is("alter") || first->is("cluster") ||
@@ -76,12 +77,32 @@ struct RunGuard::State {
     // Of the statement that is being measured.
     impact::Counters baseline;
     std::vector<model::RowChange> discarded;
-    /// It runs code that could drop or truncate a table, which the counters would not show.
-    bool needsWatching = false;
+    /// The tables that it openly drops, empties or rewrites.
+    std::vector<postgres::Oid> replaced;
+
+    /// Without a cap: the tables whose deleted rows were counted.
+    std::optional<std::set<postgres::Oid>> limitedTables;
+
+    [[nodiscard]] std::optional<std::int64_t> limitOf(const std::string& relation, RowAction action) const
+    {
+        for (const auto& change : request.evidence.impact.rows) {
+            if (!maxRows && change.relation == relation && change.action == action) {
+                return model::rowLimit(change);
+            }
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] bool watchesStorage() const
+    {
+        return maxRows || std::ranges::any_of(request.evidence.impact.rows, [](const model::RowChange& change) {
+                   return change.action == RowAction::Delete && model::rowLimit(change);
+               });
+    }
 
     [[nodiscard]] impact::CounterScope scope() const
     {
-        return needsWatching ? impact::CounterScope::AllTables : impact::CounterScope::ChangedTables;
+        return watchesStorage() ? impact::CounterScope::AllTables : impact::CounterScope::ChangedTables;
     }
 
     [[nodiscard]] bool isListed(const std::string& relation, std::optional<RowAction> action = {}) const
@@ -91,14 +112,48 @@ struct RunGuard::State {
         });
     }
 
+    [[nodiscard]] std::optional<Breach> checkLimits(std::string_view verb) const
+    {
+        auto all = rows;
+        for (const auto& change : discarded) {
+            addRows(all, change.relation, change.action, Figure{change.count, change.basis});
+        }
+        for (const auto& change : all) {
+            const auto limit = limitOf(change.relation, change.action);
+            if (limit && change.count > limit) {
+                return Breach{fmt::format("it {} {} of {}, and the count that was approved allows at most {}", verb,
+                                          impact::rowsInWords(*change.count), change.relation,
+                                          impact::rowsInWords(*limit))};
+            }
+        }
+        return std::nullopt;
+    }
+
     [[nodiscard]] std::optional<Breach> checkCap(std::string_view verb) const
     {
+        if (!maxRows) {
+            return checkLimits(verb);
+        }
         const auto total = totalOf(rows) + totalOf(discarded);
-        if (!maxRows || total <= *maxRows) {
+        if (total <= *maxRows) {
             return std::nullopt;
         }
         return Breach{fmt::format("it {} {}, and the approval allows at most {}", verb, impact::rowsInWords(total),
                                   impact::rowsInWords(*maxRows))};
+    }
+
+    std::optional<Breach> countWhole(postgres::Backend& backend, const impact::Relation& relation, RowAction action,
+                                     const std::string& through = {})
+    {
+        const bool isBound = maxRows || limitOf(relation.name, action);
+        const auto figure =
+            countUnderLock(backend, relation, isBound ? impact::Patience::Long : impact::Patience::Brief);
+        if (maxRows && figure.basis != model::Basis::Counted) {
+            return uncountable(fmt::format("{} could not be counted: {}", relation.name, figure.note));
+        }
+        addRows(discarded, relation.name, action, figure, through);
+        replaced.push_back(relation.oid);
+        return std::nullopt;
     }
 
     /// Looks the relations up afresh: earlier statements may have renamed, made or filled them since the review.
@@ -109,18 +164,22 @@ struct RunGuard::State {
             return std::nullopt;
         }
         impact::Relations relations(backend);
-        const auto discards =
-            impact::findDiscards(script->statements().front().tree(), backend, relations).value_or(impact::Discards());
-        needsWatching = needsWatching && !discards.isExhaustive;
-        for (const auto& loss : discards.losses) {
-            const auto& name = loss.relation->name;
-            const auto figure =
-                countUnderLock(backend, *loss.relation, maxRows ? impact::Patience::Long : impact::Patience::Brief);
-            if (maxRows && figure.basis != model::Basis::Counted) {
-                return uncountable(fmt::format("{} could not be counted: {}", name, figure.note));
-            }
-            addRows(discarded, name, RowAction::Delete, figure, loss.through);
+        const auto tree = script->statements().front().tree();
+        const auto discards = impact::findDiscards(tree, backend, relations).value_or(impact::Discards());
+        if (const auto* altered = tree["relation"] ? relations.find(impact::relationName(tree["relation"])) : nullptr) {
+            replaced.push_back(altered->oid);
         }
+        for (const auto& loss : discards.losses) {
+            if (auto breach = countWhole(backend, *loss.relation, RowAction::Delete, loss.through)) {
+                return breach;
+            }
+        }
+        for (const auto* relation : discards.overwritten) {
+            if (auto breach = countWhole(backend, *relation, RowAction::Update)) {
+                return breach;
+            }
+        }
+        replaced = impact::withDescendants(backend, replaced);
         return checkCap("would change");
     }
 
@@ -184,16 +243,46 @@ struct RunGuard::State {
         }
     }
 
-    [[nodiscard]] std::optional<Breach> checkStorage(const impact::Counters& now) const
+    void findLimitedTables(postgres::Backend& backend)
     {
-        for (const auto& [oid, before] : baseline.tables) {
-            const auto after = now.tables.find(oid);
-            if (before.storage != 0 && (after == now.tables.end() || after->second.storage != before.storage)) {
-                return uncountable(
-                    fmt::format("code that it ran dropped, emptied or rewrote the table {}", before.name));
+        std::vector<postgres::Oid> tables;
+        for (const auto& table : baseline.tables) {
+            tables.push_back(table.first);
+        }
+        limitedTables.emplace();
+        for (const auto& [oid, names] : impact::readLineages(backend, tables)) {
+            if (std::ranges::any_of(
+                    names, [this](const auto& name) { return limitOf(name, RowAction::Delete).has_value(); })) {
+                limitedTables->insert(oid);
+            }
+        }
+    }
+
+    std::optional<Breach> checkStorage(postgres::Backend& backend, const impact::Counters& now)
+    {
+        for (const auto oid : impact::findReplacedTables(backend, baseline, now)) {
+            if (std::ranges::count(replaced, oid) == 0 && (!limitedTables || limitedTables->contains(oid))) {
+                return uncountable(fmt::format("code that it ran dropped, emptied or rewrote the table {}",
+                                               baseline.tables.at(oid).name));
             }
         }
         return std::nullopt;
+    }
+
+    std::optional<Breach> checkForeignTables(const impact::Counters& now)
+    {
+        for (const auto& name : now.foreignTables) {
+            for (const auto action : {RowAction::Insert, RowAction::Update, RowAction::Delete}) {
+                if (isListed(name, action) || !isListed(name)) {
+                    addRows(rows, name, action, Figure::unknown("its rows are on another server"));
+                }
+            }
+        }
+        if (!maxRows || now.foreignTables.empty()) {
+            return std::nullopt;
+        }
+        return uncountable(
+            fmt::format("{} is a foreign table, whose rows are on another server", now.foreignTables.front()));
     }
 
     /// Without counters, what the review listed is all that is known.
@@ -220,7 +309,7 @@ std::optional<Breach> RunGuard::before(postgres::Backend& backend, std::optional
 {
     auto& state = *m_state;
     state.discarded.clear();
-    state.needsWatching = state.maxRows && !state.request.evidence.impact.rowsAreComplete;
+    state.replaced.clear();
     try {
         if (statement) {
             if (auto breach = state.countDiscards(backend, state.request.statements.at(*statement).sql)) {
@@ -234,6 +323,9 @@ std::optional<Breach> RunGuard::before(postgres::Backend& backend, std::optional
     }
     try {
         state.baseline = impact::readCounters(backend, state.scope());
+        if (!state.maxRows && !state.limitedTables && state.watchesStorage()) {
+            state.findLimitedTables(backend);
+        }
     } catch (const postgres::QueryError& error) {
         return unreadable(error);
     }
@@ -254,8 +346,11 @@ std::optional<Breach> RunGuard::after(postgres::Backend& backend)
             state.reportUnknownRows();
         }
         auto breach = state.maxRows && !now.areKept ? uncountable(notCounting) : state.checkCap("changed");
-        if (!breach && state.needsWatching) {
-            breach = state.checkStorage(now);
+        if (auto foreign = state.checkForeignTables(now); !breach) {
+            breach = std::move(foreign);
+        }
+        if (!breach && state.watchesStorage()) {
+            breach = state.checkStorage(backend, now);
         }
         state.baseline = std::move(now);
         return breach;

@@ -15,7 +15,7 @@ struct Breach {
 /// Holds one request's execution to what was signed. Each call gets the backend that runs the statements, inside
 /// their transaction block, under whatever role, search path and settings the client has; it leaves those as they
 /// were. A check that cannot be made is a breach, after which the transaction is fit only to be rolled back. Only
-/// ConnectionError is thrown.
+/// ConnectionError is thrown. Without `maxRows`, each counted figure of the review is a limit of its own.
 class RunGuard {
 public:
     RunGuard(model::Request request, std::optional<std::int64_t> maxRows);

@@ -44,4 +44,10 @@ std::optional<std::int64_t> proposedRowCap(const Request& request)
     return cap;
 }
 
+std::optional<std::int64_t> rowLimit(const RowChange& change)
+{
+    const bool binds = change.basis == Basis::Counted && change.count && *change.count <= largestRowCap;
+    return binds ? std::optional(withSlack(*change.count, change.basis)) : std::nullopt;
+}
+
 } // namespace countersign::model

@@ -15,4 +15,7 @@ bool needsReason(const Request& request);
 /// count is unknown, the rows are not complete or the request runs alone.
 std::optional<std::int64_t> proposedRowCap(const Request& request);
 
+/// What an approval without a cap still allows for one relation and action: a counted figure with its slack.
+std::optional<std::int64_t> rowLimit(const RowChange& change);
+
 } // namespace countersign::model

@@ -36,6 +36,8 @@ struct SampleRow {
     std::vector<Value> before;
     /// Empty for a deleted row.
     std::vector<Value> after;
+    /// For an updated row: whether each whole value differs, which the cut ones above may not show.
+    std::vector<bool> changed;
 
     bool operator==(const SampleRow&) const = default;
 };

@@ -33,12 +33,16 @@ void to_json(Json& json, const SampleRow& row)
 {
     json["before"] = row.before;
     json["after"] = row.after;
+    if (!row.changed.empty()) {
+        json["changed"] = row.changed;
+    }
 }
 
 void from_json(const Json& json, SampleRow& row)
 {
     readMember(json, "before", row.before);
     readMember(json, "after", row.after);
+    readOptionalMember(json, "changed", row.changed);
 }
 
 void to_json(Json& json, const Sample& sample)

@@ -18,12 +18,24 @@ std::string sampleCell(const std::vector<model::Value>& values, std::size_t colu
     return column < values.size() ? model::abbreviate(valueText(values[column]), widestCell) : "unknown";
 }
 
+/// Says so where a change lies in the part of the value that is cut off.
+std::string cellAfter(const model::SampleRow& row, std::size_t column)
+{
+    const std::string text = sampleCell(row.after, column);
+    const bool isChanged = column < row.changed.size() && row.changed[column];
+    return isChanged && text == sampleCell(row.before, column) ? text + " (changed)" : text;
+}
+
 TableRow sampleLine(const model::Sample& sample, const model::SampleRow& row, bool isAfter)
 {
     TableRow cells{isAfter ? "+" : "-"};
     for (std::size_t column = 0; column < sample.columns.size(); ++column) {
-        const bool isUnknown = isAfter && std::ranges::count(sample.unknownColumns, sample.columns[column]) > 0;
-        cells.push_back(isUnknown ? "unknown" : sampleCell(isAfter ? row.after : row.before, column));
+        const bool isUnknown = std::ranges::count(sample.unknownColumns, sample.columns[column]) > 0;
+        if (isAfter) {
+            cells.push_back(isUnknown ? "unknown" : cellAfter(row, column));
+        } else {
+            cells.push_back(sampleCell(row.before, column));
+        }
     }
     return cells;
 }

@@ -275,8 +275,8 @@ void RowCountTest::admitsWhatItCannotCount_data()
                "create function log(bigint) returns bigint language sql as $$insert into teams (name) values ('') "
                "returning id$$;"
                "create operator ## (rightarg = bigint, function = public.log)");
-    addInexact("drop column", "alter table teams drop column name cascade", "public.m delete 8", false,
-               "create materialized view m as select name from teams");
+    addInexact("drop column", "alter table teams drop column name cascade", "public.m delete 8; public.teams update 8",
+               true, "create materialized view m as select name from teams");
     addInexact("drop what is not there", "drop table nothing", "", false);
     addInexact("cursor", "delete from notes where current of c", "public.notes delete ?", true);
     addInexact("failing predicate", "delete from documents where 1 / (id - 1) = 0",

@@ -11,6 +11,7 @@ class TerminalTest : public QObject {
 
 private slots:
     void drawsAReview();
+    void marksAChangeThatIsCutOff();
     void noTextReachesTheTerminalRaw();
     void longTextStaysBehindABar();
     void saysHowLongIsLeft();
@@ -46,6 +47,17 @@ Schema and locks
 
 Access rules hold: this changes no policy or grant
 )");
+}
+
+void TerminalTest::marksAChangeThatIsCutOff()
+{
+    model::Request request = test::exampleRequest();
+    const std::string cut(200, 'x');
+    request.evidence.impact.samples = {
+        {0, "public.doc", model::RowAction::Update, {"title", "body"}, {{{cut, cut}, {cut, cut}, {false, true}}}}};
+    const QString text = QString::fromStdString(renderReview(request));
+    QCOMPARE(text.count("(changed)"), 1);
+    QVERIFY(text.contains(" (changed)\n"));
 }
 
 void TerminalTest::noTextReachesTheTerminalRaw()

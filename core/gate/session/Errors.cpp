@@ -145,6 +145,12 @@ Diagnostic twoPhaseRefused()
                              "End the transaction with COMMIT, so that the gate can check what it did.");
 }
 
+Diagnostic indirectControlRefused()
+{
+    return Diagnostic::error(sqlstate::featureNotSupported, "the gate does not allow EXECUTE of a transaction command",
+                             "Send the command itself.");
+}
+
 Diagnostic unsafeToDescribe()
 {
     return Diagnostic::error(sqlstate::featureNotSupported,

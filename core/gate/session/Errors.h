@@ -32,6 +32,7 @@ wire::Diagnostic nestedTooDeeply();
 
 wire::Diagnostic fastPathRefused();
 wire::Diagnostic twoPhaseRefused();
+wire::Diagnostic indirectControlRefused();
 wire::Diagnostic unsafeToDescribe();
 wire::Diagnostic encodingChangedInPipeline();
 wire::Diagnostic unusableName();

@@ -8,6 +8,16 @@ namespace {
 /// Up to this size a unit is parsed sooner than it could be handed to a worker, and delays no other connection.
 constexpr std::size_t inlineUnitBytes = 16UL << 10U;
 
+/// The server would refuse the first step that does anything, so there is no need to know what it is.
+void failInFailedBlock(Batch& batch, const Plan& plan)
+{
+    auto index = batch.next;
+    while (index + 1 < plan.end && batch.steps[index].access == Access::Untouched) {
+        ++index;
+    }
+    batch.failAt(index, errors::transactionAborted());
+}
+
 } // namespace
 
 Examiner::Examiner(Link& link, std::shared_ptr<Names> names, CatalogView& catalog, Transaction& transaction,
@@ -46,8 +56,10 @@ Task<std::shared_ptr<Examination>> Examiner::examine(std::shared_ptr<Batch> batc
             m_link.checkContinuing();
         } else if (!batch->doubts.empty()) {
             co_await settleDoubts(*batch);
-        } else if (m_transaction.hasFailed()) {
-            throw errors::Abort{errors::transactionAborted()};
+        } else if (m_transaction.hasFailed() && (mustRefresh || wantsPath || doubtsNames)) {
+            failInFailedBlock(*batch, plan);
+            co_await replan(batch, examination, false);
+            co_return examination;
         } else if (mustRefresh) {
             co_await m_catalog.refresh(m_transaction.isInBlock());
             progress.hasRefreshed = true;

@@ -175,24 +175,13 @@ private:
         step.classification = portal->classification = classify(*portal->statement, Use::Inspect, portal.get());
         const auto& classification = *step.classification;
         const bool writes = classification.statementClass != StatementClass::Read;
-        portal->isDeferred = !passes(classification) || classification.runsAlone ||
-                             (writes && (m_circumstances.isHeld || !isAboutToBeExecuted(bind.portal)));
+        portal->isDeferred = !passes(classification) || classification.runsAlone || (writes && m_circumstances.isHeld);
         if (portal->isDeferred || isBareControl(classification)) {
             step.access = Access::Untouched;
         } else {
             step.access = accessToRun(classification) == Access::Writable ? Access::Writable : Access::ReadOnly;
         }
         step.portal = std::move(portal);
-    }
-
-    [[nodiscard]] bool isAboutToBeExecuted(std::string_view portal) const
-    {
-        auto following = m_batch.steps.begin() + static_cast<std::ptrdiff_t>(m_plan.end) + 1;
-        if (following != m_batch.steps.end() && following->kind == Step::Kind::Describe) {
-            ++following;
-        }
-        return following != m_batch.steps.end() && following->kind == Step::Kind::Execute && !following->failure &&
-               following->as<wire::Execute>().portal == portal;
     }
 
     void planDescribe(Step& step)
@@ -245,6 +234,9 @@ private:
         const auto& classification = *step.classification;
         if (classification.unknownPreparedStatement) {
             throw errors::Abort{errors::unknownStatement(*classification.unknownPreparedStatement)};
+        }
+        if (classification.resolved && isBareControl(classification)) {
+            throw errors::Abort{errors::indirectControlRefused()};
         }
         if (preparesTransaction(*step.statement)) {
             throw errors::Abort{errors::twoPhaseRefused()};

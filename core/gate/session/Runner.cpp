@@ -75,7 +75,8 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
 
         if (isObjectedTo) {
             m_transaction.lowerWall();
-            m_sender.sendFailure(step, *plan.objection);
+            const bool isAborted = m_transaction.hasFailed() && isExecution(step) && !step.failure;
+            m_sender.sendFailure(step, isAborted ? errors::transactionAborted() : *plan.objection);
         } else if (m_transaction.hasFailed() && step.kind == Step::Kind::Bind && step.portal->isDeferred) {
             m_sender.sendFailure(step, errors::transactionAborted());
         } else if (!isExecution(step)) {

@@ -205,6 +205,9 @@ Task<> Runner::endImplicitTransaction()
     const bool mustEnd = m_transaction.block() == Block::Gate || m_isCommitting;
     if (mustEnd && m_pipeline.status() != wire::TransactionStatus::Idle) {
         co_await rollBackFully();
+    } else if (m_pipeline.status() == wire::TransactionStatus::Failed && m_pipeline.failure() &&
+               m_transaction.failBeyondWall()) {
+        co_await m_link.synced();
     }
     if (m_pipeline.status() == wire::TransactionStatus::Idle) {
         endTransaction(!m_pipeline.failure());

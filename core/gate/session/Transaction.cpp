@@ -43,7 +43,8 @@ void Transaction::enter(Access access, bool wantsBlock)
         m_pipeline.inject(m_state.isReadOnly ? "BEGIN READ ONLY" : "BEGIN READ WRITE");
     }
     if (access == Access::ReadOnly && !m_state.isWallUp) {
-        m_pipeline.inject("SAVEPOINT " + m_pipeline.ownName());
+        m_pipeline.inject("SAVEPOINT " + m_pipeline.ownName(),
+                          [this](bool succeeded) { m_hasWallSavepoint = succeeded; });
         m_pipeline.inject("SET LOCAL transaction_read_only = on");
         m_state.isWallUp = true;
     } else if (access == Access::Writable || access == Access::Outside) {
@@ -67,14 +68,26 @@ void Transaction::note(const Step& step)
 void Transaction::lowerWall()
 {
     if (std::exchange(m_state.isWallUp, false)) {
-        m_pipeline.inject("RELEASE " + m_pipeline.ownName());
+        m_pipeline.inject("RELEASE " + m_pipeline.ownName(),
+                          [this](bool succeeded) { m_hasWallSavepoint = !succeeded; });
     }
+}
+
+bool Transaction::failBeyondWall()
+{
+    if (!std::exchange(m_hasWallSavepoint, false)) {
+        return false;
+    }
+    m_pipeline.inject("ROLLBACK TO " + m_pipeline.ownName());
+    m_pipeline.inject("RELEASE " + m_pipeline.ownName());
+    m_pipeline.fail(m_pipeline.failure().value());
+    return true;
 }
 
 bool Transaction::leaveUnusedBlock()
 {
     if (block() == Block::Gate && !m_state.isUsed) {
-        m_pipeline.inject("ROLLBACK");
+        m_pipeline.inject("ROLLBACK", [this](bool) { m_hasWallSavepoint = false; });
         m_state = {};
     }
     return !isInBlock();
@@ -82,7 +95,8 @@ bool Transaction::leaveUnusedBlock()
 
 void Transaction::openClientBlock(std::optional<bool> requestedReadOnly)
 {
-    const bool isChained = isInBlock();
+    // A failure has already undone the mode of the block that it chains from.
+    const bool isChained = isInBlock() && !hasFailed();
     m_state.isReadOnly = requestedReadOnly.value_or(isChained ? m_state.isReadOnly : !isWritableByDefault());
     m_state.block = Block::Client;
     if (!requestedReadOnly) {
@@ -119,6 +133,7 @@ void Transaction::reconcile(wire::TransactionStatus status)
 {
     if (status == wire::TransactionStatus::Idle) {
         m_state = {};
+        m_hasWallSavepoint = false;
         return;
     }
     m_state.hasFailed = status == wire::TransactionStatus::Failed;

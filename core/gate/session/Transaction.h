@@ -30,6 +30,9 @@ public:
     /// Notes what a step that is being sent means for the block.
     void note(const Step& step);
     void lowerWall();
+    /// An error behind the wall aborts only its savepoint. This aborts what the client takes it to have aborted, with
+    /// its locks and settings. Says whether it had to.
+    bool failBeyondWall();
     /// Ends a block of the gate's own in which nothing has been bound or run. Says whether there is no block now.
     bool leaveUnusedBlock();
 
@@ -60,6 +63,8 @@ private:
     Link& m_link;
     Pipeline& m_pipeline;
     State m_state;
+    /// By the server's replies, where the state above goes by what has been sent.
+    bool m_hasWallSavepoint = false;
     bool m_initialDefault;
     bool m_clientDefault = false;
     std::string m_safeEncoding = "UTF8";

@@ -96,6 +96,14 @@ private slots:
         COMPARE_TEXT(gated.client.query("execute kept"), "C(INSERT 0 1) Z(I)");
     }
 
+    void anErrorBehindTheWallReleasesTheTransactionsLocks()
+    {
+        Gated gated({.mode = model::Mode::Write});
+        gated.client.query("begin; select from teams for update");
+        COMPARE_TEXT(gated.client.query("select 1 / 0"), "E(22012) Z(E)");
+        COMPARE_TEXT(gated.count("(select from teams for update skip locked) free"), "8");
+    }
+
     void theWallDoesNotShow()
     {
         Gated gated;

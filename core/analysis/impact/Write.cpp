@@ -145,7 +145,7 @@ std::optional<std::vector<Write>> writesOf(const sql::Statement& statement)
     if (tree.is("CopyStmt") && tree["is_from"].flag()) {
         return std::vector<Write>{{.action = model::RowAction::Insert,
                                    .target = tree["relation"],
-                                   .obstacle = "COPY reads its rows only as it runs"}};
+                                   .obstacle = "COPY reads its rows only as it runs, so they are not shown"}};
     }
     if (!isModification(tree) && !(tree.is("SelectStmt") && !tree["intoClause"])) {
         return std::nullopt;

@@ -5,8 +5,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include <algorithm>
-
 namespace countersign::server {
 namespace {
 
@@ -43,9 +41,8 @@ void Connection::accept(Services& services, int socket, std::string address, boo
 Connection::Connection(Services& services, wire::CancelKey key, std::string address, bool isLocal)
     : m_services(services)
     , m_key(key)
-    , m_address(std::move(address))
     , m_deadline(SteadyClock::now() + services.config.limits.loginTime)
-    , m_login(loginRules(isLocal))
+    , m_entrance(services, std::move(address), isLocal)
 {
 }
 
@@ -60,7 +57,7 @@ void Connection::handle(const std::function<void()>& event)
             pump();
         }
     } catch (const std::exception& error) {
-        spdlog::error("Closing a connection from {}: {}", m_address, error.what());
+        spdlog::error("Closing a connection from {}: {}", m_entrance.address(), error.what());
         close();
     }
 }
@@ -101,7 +98,7 @@ void Connection::readClient()
     if (m_session) {
         m_session->receiveFromClient(bytes);
     } else {
-        handleLogin(m_login.receive(bytes));
+        handleLogin(m_entrance.receive(bytes));
     }
 }
 
@@ -113,112 +110,31 @@ void Connection::readServer()
     }
 }
 
-session::Login::Rules Connection::loginRules(bool isLocal)
-{
-    const auto verifierFor = [this](const std::string& user) -> std::variant<wire::Verifier, Diagnostic> {
-        const auto& config = m_services.config;
-        if (m_services.throttle.failures(m_address, user, SteadyClock::now()) >= config.limits.loginAttempts) {
-            return Diagnostic::fatal(
-                sqlstate::programLimitExceeded,
-                fmt::format("{} failed logins in a minute is the gate's limit", config.limits.loginAttempts),
-                "Check the password, and try again in a minute.");
-        }
-        const auto agent = config.agents.find(user);
-        if (agent == config.agents.end()) {
-            return wire::Verifier::decoy(m_services.key.keyedDigest("decoy verifiers"), user);
-        }
-        if (m_verifier.empty()) {
-            m_verifier = agent->second.verifier;
-        }
-        return wire::Verifier::parse(m_verifier).value();
-    };
-    return {m_services.tls.has_value(), !isLocal, verifierFor};
-}
-
 void Connection::handleLogin(const session::Login::Event& event)
 {
     if (std::holds_alternative<session::Login::StartTls>(event)) {
-        m_client->write(m_login.toClient());
-        const auto& tls = m_services.tls.value();
-        m_tls = tls.accept(m_client->socket());
-        m_client->useTls(m_tls.get());
-        m_login.tlsEstablished(tls.certificateHash());
+        startTls();
     } else if (const auto* request = std::get_if<wire::CancelRequest>(&event)) {
         if (const auto found = m_services.connections.find(request->key); found != m_services.connections.end()) {
             found->second->cancel();
         }
         m_isClosing = true;
-    } else if (const auto* identity = std::get_if<session::Identity>(&event)) {
-        admit(*identity);
-    } else if (const auto* denied = std::get_if<session::Login::Denied>(&event)) {
-        const auto now = SteadyClock::now();
-        auto& throttle = m_services.throttle;
-        // Once a user is locked out, further tries would only fill the ledger.
-        if (!denied->user.empty() &&
-            throttle.failures(m_address, denied->user, now) < m_services.config.limits.loginAttempts) {
-            m_services.ledger.append(ledger::LoginFailed{denied->user, m_address, denied->reason});
-        }
-        if (denied->isWrongPassword) {
-            throttle.addFailure(m_address, denied->user, now);
-        }
+    } else if (std::holds_alternative<session::Identity>(event)) {
+        m_entrance.connect(
+            executor(), [this](const std::shared_ptr<Upstream>& upstream) { startSession(upstream); },
+            [this](const Diagnostic& error) { refuse(error); });
+    } else if (std::holds_alternative<session::Login::Denied>(event)) {
         m_isClosing = true;
     }
 }
 
-void Connection::admit(const session::Identity& identity)
+void Connection::startTls()
 {
-    const auto& config = m_services.config;
-    if (m_services.admitted >= config.limits.connections) {
-        return refuse(Diagnostic::fatal(sqlstate::programLimitExceeded,
-                                        fmt::format("{} connections is the gate's limit", config.limits.connections),
-                                        "Close the connections that you no longer need."));
-    }
-    const auto target = config.targets.find(identity.database);
-    m_grant = Grant{identity, m_verifier, target == config.targets.end() ? "" : target->second.url};
-    ++m_services.admitted;
-    if (isStillGranted()) {
-        return connectUpstream();
-    }
-    const auto error = Diagnostic::fatal(sqlstate::invalidCatalogName,
-                                         fmt::format("the agent \"{}\" has no target of that name", identity.user),
-                                         "Give the name of one of the agent's targets as the database.");
-    m_services.ledger.append(ledger::LoginFailed{identity.user, m_address, std::string(error.message())});
-    refuse(error);
-}
-
-bool Connection::isStillGranted() const
-{
-    const auto& config = m_services.config;
-    const auto agent = config.agents.find(m_grant->identity.user);
-    const auto target = config.targets.find(m_grant->identity.database);
-    return agent != config.agents.end() && target != config.targets.end() &&
-           agent->second.verifier == m_grant->verifier && target->second.url == m_grant->url &&
-           std::ranges::count(agent->second.targets, target->first) > 0;
-}
-
-void Connection::connectUpstream()
-{
-    const auto fail = [this, post = executor(), name = m_grant->identity.database](const std::string& cause) {
-        spdlog::warn("Could not reach the target {}: {}", name, cause);
-        post([this, cause] {
-            refuse(Diagnostic::fatal(sqlstate::connectionFailure, "the gate could not reach the target: " + cause));
-        });
-    };
-    const auto connect = [this, fail, post = executor(), grant = *m_grant] {
-        try {
-            post([this, upstream = std::make_shared<Upstream>(grant.url, grant.identity)] { startSession(upstream); });
-        } catch (const std::exception& error) {
-            fail(error.what());
-        }
-    };
-    auto& workers = m_services.workers.connecting;
-    const auto& catalog = m_services.targets.at(m_grant->identity.database).catalog;
-    if (catalog->get().snapshot) {
-        return workers.post(connect);
-    }
-    catalog->refresh([&workers, connect, fail](const session::Trouble& trouble) {
-        trouble ? fail(*trouble) : workers.post(connect);
-    });
+    m_client->write(m_entrance.login().toClient());
+    const auto& tls = m_services.tls.value();
+    m_tls = tls.accept(m_client->socket());
+    m_client->useTls(m_tls.get());
+    m_entrance.login().tlsEstablished(tls.certificateHash());
 }
 
 void Connection::startSession(const std::shared_ptr<Upstream>& upstream)
@@ -228,13 +144,13 @@ void Connection::startSession(const std::shared_ptr<Upstream>& upstream)
     if (auto* tls = upstream->tls()) {
         m_server->useTls(tls);
     }
-    m_host.emplace(m_services, m_grant->identity, *upstream, executor());
-    m_session.emplace(*m_host, upstream->parameters(), m_grant->identity.settings);
+    m_host.emplace(m_services, m_entrance.identity(), *upstream, executor());
+    m_session.emplace(*m_host, upstream->parameters(), m_entrance.identity().settings);
 
-    auto greeting = std::exchange(m_login.toClient(), {});
+    auto greeting = std::exchange(m_entrance.login().toClient(), {});
     wire::Writer(greeting, wire::backend::backendKeyData).int32(m_key.processId).int32(m_key.secret);
     m_session->toClient().insert(0, greeting);
-    m_session->receiveFromClient(m_login.surplus());
+    m_session->receiveFromClient(m_entrance.login().surplus());
 }
 
 void Connection::refuse(const Diagnostic& error)
@@ -242,7 +158,7 @@ void Connection::refuse(const Diagnostic& error)
     if (m_session) {
         m_session->close(error);
     } else if (!std::exchange(m_isClosing, true)) {
-        error.encode(m_login.toClient());
+        error.encode(m_entrance.login().toClient());
         m_deadline = SteadyClock::now() + farewellTime;
     }
 }
@@ -253,10 +169,10 @@ void Connection::pump()
         endSession();
     }
     if (!m_session) {
-        m_client->write(m_login.toClient());
+        m_client->write(m_entrance.login().toClient());
         if (m_client->isClosed() || (m_isClosing && m_client->unsentBytes() == 0)) {
             close();
-        } else if (!m_grant && !m_isClosing) {
+        } else if (!m_entrance.hasAdmitted() && !m_isClosing) {
             m_client->awaitBytes();
         }
         return;
@@ -276,7 +192,7 @@ void Connection::pump()
 
 void Connection::endSession()
 {
-    m_login.toClient() = std::move(m_session->toClient());
+    m_entrance.login().toClient() = std::move(m_session->toClient());
     m_session.reset();
     m_server.reset();
     m_upstream.reset();
@@ -291,9 +207,8 @@ void Connection::close()
     }
     m_isClosing = true;
     m_client.reset();
-    if (m_services.connections.erase(m_key) > 0 && m_grant) {
-        --m_services.admitted;
-    }
+    m_entrance.leave();
+    m_services.connections.erase(m_key);
 }
 
 void Connection::tick()
@@ -323,7 +238,7 @@ void Connection::cancel()
 
 void Connection::reconfigure()
 {
-    if (m_grant && !isStillGranted()) {
+    if (m_entrance.isRevoked()) {
         handle([this] {
             refuse(Diagnostic::fatal(sqlstate::adminShutdown, "the operator has changed this agent's login or target"));
         });

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "server/Channel.h"
+#include "server/Entrance.h"
 #include "server/SessionHost.h"
 #include "session/Session.h"
 
 namespace countersign::server {
 
-/// One client's sockets: it moves bytes between them and the login, and then the session.
+/// One client's sockets: it moves bytes between them and the entrance, and then the session.
 class Connection : public std::enable_shared_from_this<Connection> {
 public:
     /// Takes the socket over, and keeps itself in the services' list until it closes.
@@ -26,13 +27,6 @@ public:
     void shutDown();
 
 private:
-    /// The logged-in client and the grounds on which it was let in.
-    struct Grant {
-        session::Identity identity;
-        std::string verifier;
-        std::string url;
-    };
-
     /// Runs an event and sends what comes of it. A fault ends this connection and no other.
     void handle(const std::function<void()>& event);
     os::Executor executor();
@@ -40,11 +34,8 @@ private:
 
     void readClient();
     void readServer();
-    [[nodiscard]] session::Login::Rules loginRules(bool isLocal);
     void handleLogin(const session::Login::Event& event);
-    void admit(const session::Identity& identity);
-    [[nodiscard]] bool isStillGranted() const;
-    void connectUpstream();
+    void startTls();
     void startSession(const std::shared_ptr<Upstream>& upstream);
     void refuse(const wire::Diagnostic& error);
     void pump();
@@ -53,16 +44,13 @@ private:
 
     Services& m_services;
     wire::CancelKey m_key;
-    std::string m_address;
     /// For the login, and again for a client to take its last bytes.
     std::chrono::steady_clock::time_point m_deadline;
     bool m_isClosing = false;
 
     TlsSession m_tls{nullptr, nullptr};
     std::optional<Channel> m_client;
-    session::Login m_login;
-    std::string m_verifier;
-    std::optional<Grant> m_grant;
+    Entrance m_entrance;
 
     std::shared_ptr<Upstream> m_upstream;
     std::optional<Channel> m_server;

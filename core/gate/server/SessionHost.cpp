@@ -194,6 +194,7 @@ void SessionHost::checkBlocking(int processId, std::function<void(session::Block
             });
         } catch (const std::exception& error) {
             spdlog::warn("Could not tell whether a held transaction blocks others: {}", error.what());
+            blocking = session::Blocking::Unknown;
         }
         finished(blocking);
     });

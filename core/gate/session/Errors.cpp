@@ -76,6 +76,15 @@ Diagnostic blockedOthers(const model::RequestId& id)
         sendAsOneBatch);
 }
 
+Diagnostic mayBlockOthers(const model::RequestId& id)
+{
+    return Diagnostic::error(sqlstate::serializationFailure,
+                             fmt::format("the transaction was rolled back, because the gate could not tell whether it "
+                                         "blocked other connections while request {} waited",
+                                         id),
+                             sendAsOneBatch);
+}
+
 Diagnostic advisoryLockBlocks(const model::RequestId& id)
 {
     return Diagnostic::fatal(sqlstate::serializationFailure,

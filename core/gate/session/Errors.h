@@ -20,6 +20,7 @@ wire::Diagnostic notDecidedInTime(const model::RequestId& id, std::chrono::milli
 wire::Diagnostic expired(const model::RequestId& id);
 wire::Diagnostic withdrawn(const model::RequestId& id, std::string_view reason);
 wire::Diagnostic blockedOthers(const model::RequestId& id);
+wire::Diagnostic mayBlockOthers(const model::RequestId& id);
 wire::Diagnostic advisoryLockBlocks(const model::RequestId& id);
 wire::Diagnostic rolledBack(const model::RequestId& id, std::string_view breach);
 wire::Diagnostic cancelled();

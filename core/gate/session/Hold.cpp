@@ -3,6 +3,12 @@
 #include "session/Errors.h"
 
 namespace countersign::session {
+namespace {
+
+/// One lost connection should not cost a transaction, but locks that nobody watches must not stay.
+constexpr unsigned mostFailedLockChecks = 3;
+
+} // namespace
 
 Hold::Hold(Link& link, Transaction& transaction, CatalogView& catalog, Runner& runner)
     : m_link(link)
@@ -41,7 +47,8 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
     m_id = std::get<Admission>(admission).id;
     m_isWaiting = true;
     m_deadline = m_host.now() + m_host.terms().holdTimeout;
-    if (request.transaction || drafted->facts.holdsAdvisoryLocks) {
+    m_holdsAdvisoryLocks = drafted->facts.holdsAdvisoryLocks;
+    if (request.transaction || m_holdsAdvisoryLocks) {
         m_lockHolder = drafted->facts.processId;
     }
     m_link.pipeline().remark(errors::heldNotice(m_id, request));
@@ -56,7 +63,7 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
         co_return *std::exchange(m_ruling, std::nullopt);
     }
     releaseRequest();
-    if (m_ending == Ending::Blocking || m_ending == Ending::BlockingByAdvisoryLock) {
+    if (m_ending != Ending::Cancelled && m_ending != Ending::TimedOut) {
         co_await stopBlocking();
     }
     std::rethrow_exception(exception);
@@ -124,15 +131,24 @@ void Hold::tick()
         cutShort(Ending::TimedOut,
                  errors::notDecidedInTime(m_id, m_host.terms().holdTimeout, !m_transaction.isInBlock()));
     }
-    if (!m_lockHolder || (m_blocking && !m_blocking->isReady())) {
-        return;
+    if (m_lockHolder && (!m_blocking || m_blocking->isReady())) {
+        watchLocks();
     }
+}
+
+void Hold::watchLocks()
+{
     const auto blocking = m_blocking ? m_blocking->take() : Blocking::Nothing;
-    if (blocking == Blocking::Nothing) {
-        m_host.checkBlocking(*m_lockHolder, m_blocking.emplace().provider(m_host.executor()));
+    m_blocking.reset();
+    m_failedChecks = blocking == Blocking::Unknown ? m_failedChecks + 1 : 0;
+    if (blocking == Blocking::ByLock) {
+        cutShort(Ending::Blocking, errors::blockedOthers(m_id));
+    } else if (blocking == Blocking::ByAdvisoryLock) {
+        cutShort(Ending::BlockingByAdvisoryLock, errors::blockedOthers(m_id));
+    } else if (m_failedChecks >= mostFailedLockChecks) {
+        cutShort(Ending::Unwatched, errors::mayBlockOthers(m_id));
     } else {
-        cutShort(blocking == Blocking::ByLock ? Ending::Blocking : Ending::BlockingByAdvisoryLock,
-                 errors::blockedOthers(m_id));
+        m_host.checkBlocking(*m_lockHolder, m_blocking.emplace().provider(m_host.executor()));
     }
 }
 
@@ -152,15 +168,21 @@ void Hold::releaseRequest()
     }
     if (m_ending == Ending::TimedOut) {
         m_host.leave(m_id);
+    } else if (m_ending == Ending::Cancelled) {
+        m_host.withdraw(m_id, "The client cancelled it.");
+    } else if (m_ending == Ending::Unwatched) {
+        m_host.withdraw(m_id, "The gate could not tell whether it blocked other connections.");
     } else {
-        m_host.withdraw(m_id, m_ending == Ending::Cancelled ? "The client cancelled it."
-                                                            : "It blocked another connection while it waited.");
+        m_host.withdraw(m_id, "It blocked another connection while it waited.");
     }
 }
 
 Task<> Hold::stopBlocking()
 {
     co_await m_runner.rollBackFully();
+    if (m_ending == Ending::Unwatched && m_holdsAdvisoryLocks) {
+        throw errors::Abort{errors::asFatal(errors::mayBlockOthers(m_id))};
+    }
     if (m_ending == Ending::BlockingByAdvisoryLock) {
         Awaited<Blocking> blocking;
         m_host.checkBlocking(*m_lockHolder, blocking.provider(m_host.executor()));

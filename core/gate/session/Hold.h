@@ -25,12 +25,13 @@ private:
         SessionFacts facts;
     };
 
-    enum class Ending { Cancelled, TimedOut, Blocking, BlockingByAdvisoryLock };
+    enum class Ending { Cancelled, TimedOut, Blocking, BlockingByAdvisoryLock, Unwatched };
 
     Task<std::shared_ptr<Draft>> draft(std::shared_ptr<const Batch> batch,
                                        std::shared_ptr<const Examination> examination,
                                        std::set<std::string> customSettings);
     Task<> awaitRuling(review::Subject subject, bool needsReview);
+    void watchLocks();
     void cutShort(Ending ending, wire::Diagnostic error);
     void releaseRequest();
     Task<> stopBlocking();
@@ -49,7 +50,10 @@ private:
     std::chrono::steady_clock::time_point m_deadline;
     /// The backend's process, where it holds locks.
     std::optional<int> m_lockHolder;
+    bool m_holdsAdvisoryLocks = false;
     std::optional<Awaited<Blocking>> m_blocking;
+    /// In a row.
+    unsigned m_failedChecks = 0;
 };
 
 } // namespace countersign::session

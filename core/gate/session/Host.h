@@ -28,7 +28,7 @@ struct SharedCatalog {
 /// Each has threads of its own, so that one kind of slow work cannot hold up another.
 enum class Lane { Parsing, Probing, Reviewing };
 
-enum class Blocking { Nothing, ByLock, ByAdvisoryLock };
+enum class Blocking { Nothing, ByLock, ByAdvisoryLock, Unknown };
 
 /// Absent on success; otherwise the cause.
 using Trouble = std::optional<std::string>;

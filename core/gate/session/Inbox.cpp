@@ -53,6 +53,11 @@ std::optional<Unit> Inbox::takeUnit()
         if (isCopyMessage(header->type) && !m_unit.empty()) {
             return finishUnit(Unit::End::Flush);
         }
+        // Like the server, ignore the rest of a COPY that has failed.
+        if (isCopyMessage(header->type)) {
+            skip(*header);
+            continue;
+        }
         if (auto objection = objectionTo(*header)) {
             return refuse(*header, std::move(*objection));
         }
@@ -67,8 +72,7 @@ std::optional<Unit> Inbox::takeUnit()
             return finishUnit(Unit::End::Flush);
         }
         m_hasTerminated = message.type() == wire::frontend::terminate;
-        // Like the server, ignore the rest of a COPY that has failed.
-        if (!m_hasTerminated && !isCopyMessage(message.type())) {
+        if (!m_hasTerminated) {
             m_unit += message.bytes;
             ++m_unitMessages;
         }
@@ -106,6 +110,11 @@ wire::Frame Inbox::take(std::size_t size)
     return message;
 }
 
+void Inbox::skip(wire::Header header)
+{
+    m_bytesToSkip = header.size - take(header.size).bytes.size();
+}
+
 std::optional<wire::Diagnostic> Inbox::objectionTo(wire::Header header) const
 {
     if (header.type == wire::frontend::functionCall) {
@@ -124,7 +133,7 @@ std::optional<wire::Diagnostic> Inbox::objectionTo(wire::Header header) const
 
 Unit Inbox::refuse(wire::Header header, wire::Diagnostic refusal)
 {
-    m_bytesToSkip = header.size - take(header.size).bytes.size();
+    skip(header);
     // In mid-pipeline the client is still to send its Sync, and all until then is discarded as after any error.
     const bool awaitsReady = header.type == wire::frontend::query || header.type == wire::frontend::functionCall;
     const auto end = header.type == wire::frontend::sync ? Unit::End::Sync : Unit::End::Flush;

@@ -37,6 +37,7 @@ public:
 private:
     [[nodiscard]] std::string_view unread() const { return std::string_view(m_buffer).substr(m_position); }
     wire::Frame take(std::size_t size);
+    void skip(wire::Header header);
     [[nodiscard]] std::optional<wire::Diagnostic> objectionTo(wire::Header header) const;
     Unit refuse(wire::Header header, wire::Diagnostic refusal);
     Unit finishUnit(Unit::End end);
@@ -45,7 +46,7 @@ private:
     std::string m_buffer;
     std::size_t m_position = 0;
     std::size_t m_receivedBytes = 0;
-    /// What is still to come of a refused message.
+    /// What is still to come of a message that is skipped.
     std::size_t m_bytesToSkip = 0;
     std::string m_unit;
     std::size_t m_unitMessages = 0;

@@ -42,6 +42,8 @@ public:
 
     Event receive(std::string_view bytes);
     void tlsEstablished(std::optional<std::string> certificateHash);
+    /// Turns the client away, even one that has proved who it is.
+    Event deny(const wire::Diagnostic& error);
 
     std::string& toClient() { return m_toClient; }
     /// What the client sent after the login.
@@ -54,7 +56,6 @@ private:
     std::optional<Event> handle(const wire::StartupPacket& packet);
     void begin(const wire::StartupMessage& startup);
     std::optional<Event> authenticate(std::string_view body);
-    Event deny(const wire::Diagnostic& error);
 
     Rules m_rules;
     Stage m_stage = Stage::Startup;

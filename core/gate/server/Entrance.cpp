@@ -1,0 +1,130 @@
+#include "server/Entrance.h"
+
+#include "wire/SqlState.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+namespace countersign::server {
+
+Entrance::Entrance(Services& services, std::string address, bool isLocal)
+    : m_services(services)
+    , m_address(std::move(address))
+    , m_login({services.tls.has_value(), !isLocal, [this](const std::string& user) { return verifierFor(user); }})
+{
+}
+
+session::Login::Event Entrance::receive(std::string_view bytes)
+{
+    auto event = m_login.receive(bytes);
+    if (const auto* proved = std::get_if<session::Identity>(&event)) {
+        event = admit(*proved);
+    }
+    if (const auto* denied = std::get_if<session::Login::Denied>(&event)) {
+        record(*denied);
+    }
+    return event;
+}
+
+std::variant<wire::Verifier, wire::Diagnostic> Entrance::verifierFor(const std::string& user)
+{
+    const auto& config = m_services.config;
+    if (isLockedOut(user)) {
+        return wire::Diagnostic::fatal(
+            wire::sqlstate::programLimitExceeded,
+            fmt::format("{} failed logins in a minute is the gate's limit", config.limits.loginAttempts),
+            "Check the password, and try again in a minute.");
+    }
+    const auto agent = config.agents.find(user);
+    if (agent == config.agents.end()) {
+        return wire::Verifier::decoy(m_services.key.keyedDigest("decoy verifiers"), user);
+    }
+    if (m_verifier.empty()) {
+        m_verifier = agent->second.verifier;
+    }
+    return wire::Verifier::parse(m_verifier).value();
+}
+
+bool Entrance::isLockedOut(const std::string& user) const
+{
+    return m_services.throttle.failures(m_address, user, std::chrono::steady_clock::now()) >=
+           m_services.config.limits.loginAttempts;
+}
+
+bool Entrance::allows(const Grant& grant) const
+{
+    const auto& config = m_services.config;
+    const auto agent = config.agents.find(grant.identity.user);
+    const auto target = config.targets.find(grant.identity.database);
+    return agent != config.agents.end() && target != config.targets.end() && agent->second.verifier == grant.verifier &&
+           target->second.url == grant.url && std::ranges::count(agent->second.targets, target->first) > 0;
+}
+
+session::Login::Event Entrance::admit(const session::Identity& identity)
+{
+    const auto& config = m_services.config;
+    const auto target = config.targets.find(identity.database);
+    Grant grant{identity, m_verifier, target == config.targets.end() ? "" : target->second.url};
+    if (!allows(grant)) {
+        return m_login.deny(
+            wire::Diagnostic::fatal(wire::sqlstate::invalidCatalogName,
+                                    fmt::format("the agent \"{}\" has no target of that name", identity.user),
+                                    "Give the name of one of the agent's targets as the database."));
+    }
+    if (m_services.admitted >= config.limits.connections) {
+        return m_login.deny(
+            wire::Diagnostic::fatal(wire::sqlstate::programLimitExceeded,
+                                    fmt::format("{} connections is the gate's limit", config.limits.connections),
+                                    "Close the connections that you no longer need."));
+    }
+    m_grant = std::move(grant);
+    ++m_services.admitted;
+    return identity;
+}
+
+void Entrance::record(const session::Login::Denied& denied)
+{
+    // Once a user is locked out, further tries would only fill the ledger.
+    if (!denied.user.empty() && !isLockedOut(denied.user)) {
+        m_services.ledger.append(ledger::LoginFailed{denied.user, m_address, denied.reason});
+    }
+    if (denied.isWrongPassword) {
+        m_services.throttle.addFailure(m_address, denied.user, std::chrono::steady_clock::now());
+    }
+}
+
+void Entrance::connect(const os::Executor& post, std::function<void(std::shared_ptr<Upstream>)> connected,
+                       std::function<void(wire::Diagnostic)> failed)
+{
+    const auto fail = [post, report = std::move(failed), name = identity().database](const std::string& cause) {
+        spdlog::warn("Could not reach the target {}: {}", name, cause);
+        post([report, cause] {
+            report(wire::Diagnostic::fatal(wire::sqlstate::connectionFailure,
+                                           "the gate could not reach the target: " + cause));
+        });
+    };
+    const auto open = [post, fail, report = std::move(connected), grant = m_grant.value()] {
+        try {
+            post([report, upstream = std::make_shared<Upstream>(grant.url, grant.identity)] { report(upstream); });
+        } catch (const std::exception& error) {
+            fail(error.what());
+        }
+    };
+    auto& workers = m_services.workers.connecting;
+    const auto& catalog = m_services.targets.at(identity().database).catalog;
+    if (catalog->get().snapshot) {
+        return workers.post(open);
+    }
+    catalog->refresh(
+        [&workers, open, fail](const session::Trouble& trouble) { trouble ? fail(*trouble) : workers.post(open); });
+}
+
+void Entrance::leave()
+{
+    if (std::exchange(m_grant, std::nullopt)) {
+        --m_services.admitted;
+    }
+}
+
+} // namespace countersign::server

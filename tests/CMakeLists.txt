@@ -23,7 +23,7 @@ function(countersign_tests folder)
     target_link_libraries(${target} PRIVATE countersign::support fmt::fmt ${ARGN})
     set_target_properties(${target} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     # Otherwise moc does not run again when a file is added.
-    set_target_properties(${target} PROPERTIES AUTOGEN_TARGET_DEPENDS "${sources}")
+    file(REMOVE "${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp")
     countersign_compile_by_folder(${target})
 
     list(FILTER sources INCLUDE REGEX "Test\\.cpp$")

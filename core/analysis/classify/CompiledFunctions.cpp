@@ -88,7 +88,7 @@ bool isHarmlessExtensionFunction(std::string_view name)
 {
     constexpr Words names(
         "uuid_generate_v* gen_random_uuid gen_random_bytes gen_salt pgp_sym_encrypt* pgp_pub_encrypt* "
-        "normal_rand moddatetime insert_username system_rows system_time pg_stat_statements "
+        "normal_rand set_limit moddatetime insert_username system_rows system_time pg_stat_statements "
         "pg_stat_statements_info pg_buffercache_pages pg_buffercache_summary pgstattuple* "
         "pgstatindex pgstatginindex pgstathashindex pg_relpages pg_freespace");
     return names.contains(name);

@@ -149,6 +149,9 @@ void Judge::judgeQuery(Node tree)
         createTable(references.into["rel"], true, "SELECT INTO");
     }
     resolve(references, m_place);
+    if (references.into) {
+        foreseeColumnsOfQuery();
+    }
     if (references.calls.size() == 1 && references.relations.empty() && references.operators.empty() &&
         references.types.empty()) {
         const CallReference& only = references.calls.front();

@@ -73,6 +73,9 @@ private:
     void defineTemporary(std::string_view deed, std::string_view tag);
     void fireEventTriggers(std::string_view tag);
     Made& createTable(sql::Node rangeVar, bool isSelfContained, std::string_view tag);
+    /// For a table whose columns are copied from elsewhere, and may be of any of these types.
+    void foreseeColumns(Made& table, const std::set<catalog::Oid>& types) const;
+    void foreseeColumnsOfQuery();
     void rebuildKeys(catalog::Name table);
     void resolveDefinition(sql::Node tree, bool isOnlyPlanned);
 

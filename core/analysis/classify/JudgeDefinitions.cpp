@@ -95,13 +95,15 @@ void Judge::judgeCreateTable(Node tree)
 
     References own;
     own.addDefinition(tree);
+    TypesInPlay copied(m_tracer.snapshot());
+    for (const Node element : tree["tableElts"]) {
+        for (const Relation* model : m_tracer.snapshot().relations(nameOfRelation(element["relation"]), anySchema)) {
+            copied.addValue(model->rowType);
+        }
+    }
+    foreseeColumns(table, copied.values());
     table.onChange = foresee(table.name, [&](Tracer& tracer, const Place& place) {
         Resolver(tracer, own, place).resolve();
-        for (const Node element : tree["tableElts"]) {
-            for (const Relation* model : tracer.snapshot().relations(nameOfRelation(element["relation"]), anySchema)) {
-                tracer.convert(model->rowType, place);
-            }
-        }
         for (const Node model : models) {
             for (const Relation* relation : tracer.snapshot().relations(nameOfRelation(model), anySchema)) {
                 tracer.followChange(*relation, Command::Insert, {}, place);
@@ -127,13 +129,23 @@ void Judge::judgeCreateTableAs(Node tree)
     } else {
         judge(query);
     }
-    // Its columns may be of any domain that the query comes across.
+    foreseeColumnsOfQuery();
+}
+
+/// The columns of the table just made may be of any domain that its query comes across.
+void Judge::foreseeColumnsOfQuery()
+{
     m_tracer.finish();
-    const std::set<catalog::Oid>& types = m_tracer.types().values();
-    Made& table = m_aftermath.made.back();
-    table.onChange = foresee(table.name, [&](Tracer& tracer, const Place& place) {
+    foreseeColumns(m_aftermath.made.back(), m_tracer.types().values());
+}
+
+/// Any use counts, since a cast to the table's row type checks its columns too.
+void Judge::foreseeColumns(Made& table, const std::set<catalog::Oid>& types) const
+{
+    table.onUse = foresee(table.name, [&](Tracer& tracer, const Place& place) {
         for (const catalog::Oid type : types) {
             tracer.convert(type, place);
+            tracer.fillColumn(type, place);
         }
     });
 }

@@ -19,6 +19,7 @@ void References::addNested(Node tree)
 
 void References::addDefinition(Node tree)
 {
+    definesColumns = true;
     Collector(*this, true).collect(tree, false);
 }
 

@@ -64,6 +64,8 @@ struct References {
     bool hasUntypedValues = false;
     bool buildsArrays = false;
     bool locksRows = false;
+    /// The types may be those of new columns, which take a domain's default.
+    bool definesColumns = false;
     /// By a keyword such as CURRENT_DATE, or a literal such as 'now'.
     bool readsClock = false;
 

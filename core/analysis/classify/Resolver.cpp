@@ -176,6 +176,9 @@ bool Resolver::convertTo(Name name, bool isArray)
         const catalog::Oid oid = isArray && type->arrayType != 0 ? type->arrayType : type->oid;
         m_tracer.types().addExplicitTarget(oid);
         m_tracer.convert(oid, m_place);
+        if (m_references.definesColumns) {
+            m_tracer.fillColumn(oid, m_place);
+        }
     }
     return adoptMade(name) || !candidates.empty();
 }

@@ -62,6 +62,8 @@ public:
     void apply(catalog::Oid oid, const Place& place);
     /// Turning a value into the type.
     void convert(catalog::Oid oid, const Place& place);
+    /// Giving a column of the type its value, where the column has no default of its own.
+    void fillColumn(catalog::Oid oid, const Place& place);
     /// Code that is not in the catalog: `language` and `source` are as a function's.
     void runSource(std::string_view language, const std::string& source, const Place& place);
 

@@ -165,6 +165,13 @@ void Tracer::followDefaults(const Relation& relation, const Defaults& defaults, 
     }
 }
 
+void Tracer::fillColumn(Oid oid, const Place& place)
+{
+    if (const catalog::Type* type = snapshot().type(oid); type && type->defaultValue) {
+        run(*type->defaultValue, hidden(through(place, "takes the default of", type->name)));
+    }
+}
+
 void Tracer::followHooks(const Relation& relation, Command command, const Place& place)
 {
     followPolicies(relation, command, place);

@@ -19,8 +19,7 @@ struct PlpgsqlBody {
     bool usesForeignCursor = false;
 };
 
-/// Gives nothing for a body that it cannot follow. libpg_query's own PL/pgSQL parser will not do here: lacking a
-/// catalog, it refuses ordinary bodies, such as any that assigns to a field of a row variable.
+/// Gives nothing for a body that it cannot follow. It needs no catalog, and leaves the SQL itself to the parser.
 std::optional<PlpgsqlBody> parsePlpgsql(std::string_view body);
 
 } // namespace countersign::sql

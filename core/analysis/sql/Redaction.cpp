@@ -110,11 +110,51 @@ std::string requote(const Token& original, const std::string& value)
     return (value.find('\\') == std::string::npos ? "" : " ") + quoteLiteral(value);
 }
 
+/// Follows the tokens of a text, to know what kind of statement a string stands in.
+class Place {
+public:
+    void pass(const Token& token)
+    {
+        const auto isAnyOf = [&](std::initializer_list<std::string_view> spellings) {
+            return std::ranges::any_of(spellings, [&](std::string_view spelling) { return token.is(spelling); });
+        };
+        if (token.is(";")) {
+            m_setsCredentials = false;
+        } else if (m_followsVerb && isAnyOf({"role", "user", "group", "server", "subscription"})) {
+            m_setsCredentials = true;
+        }
+        m_followsDo = m_isAtStart && token.is("do");
+        m_followsVerb = m_isAtStart && isAnyOf({"create", "alter"});
+        m_isAtStart = isAnyOf({";", "begin", "then", "else", "loop"});
+        m_followsPassword = namesPassword(token);
+        m_followsConnection = token.is("connection");
+    }
+
+    [[nodiscard]] bool followsPassword() const { return m_followsPassword; }
+    /// The server takes a string here as a password or a connection string, and as nothing else.
+    [[nodiscard]] bool takesCredentials() const
+    {
+        return m_setsCredentials && (m_followsPassword || m_followsConnection);
+    }
+    [[nodiscard]] bool takesBlock() const { return m_followsDo; }
+
+private:
+    bool m_setsCredentials = false;
+    bool m_isAtStart = true;
+    bool m_followsVerb = false;
+    bool m_followsPassword = false;
+    bool m_followsConnection = false;
+    bool m_followsDo = false;
+};
+
 class Redactor {
 public:
-    Redactor(const Digest& digest, int depth)
+    /// A text is verbatim if it runs as it stands. Any other may be cut up or joined first, so that no quote in it
+    /// can be relied on.
+    Redactor(const Digest& digest, int depth, bool isVerbatim)
         : m_digest(digest)
         , m_depth(depth)
+        , m_isVerbatim(isVerbatim)
     {
     }
 
@@ -132,72 +172,97 @@ public:
                 if (const std::string redacted = redactString(value); redacted != value) {
                     rewriter.replace(token->offset, token->end(), requote(*token, redacted));
                 }
+            } else if (token->kind == Token::Kind::QuotedIdentifier) {
+                // The server's error messages quote values in this way.
+                const std::string value = token->value();
+                if (const std::string redacted = redactInner(value); redacted != value) {
+                    rewriter.replace(token->offset, token->end(), quoteIdentifier(redacted));
+                }
             } else if (token->is(";") || token->is("valid")) {
-                m_awaitsPieces = false;
+                m_buildsCommand = m_awaitsPieces = false;
             }
-            m_followsKeyword = namesPassword(*token);
+            m_place.pass(*token);
         }
         return rewriter.finish();
     }
 
 private:
+    [[nodiscard]] std::string hide(std::string_view secret) const
+    {
+        const bool isOnlyPassword = secret.empty() || (m_isVerbatim && m_place.takesCredentials());
+        return m_digest(secret).append(isOnlyPassword ? "" : hiddenTextWarning);
+    }
+
     std::string redactString(const std::string& value)
     {
-        if (m_followsKeyword) {
-            return m_digest(value);
-        }
         const bool isFiller = value.find_first_not_of("'; ") == std::string::npos;
-        if (m_awaitsPieces && !isFiller) {
-            return m_digest(value);
+        if (m_place.followsPassword() || (m_awaitsPieces && !isFiller)) {
+            return hide(value);
         }
         const std::string lower = lowerCase(value);
-        if (lower.find("password") == std::string::npos && lower.find("://") == std::string::npos) {
-            return value;
-        }
-        m_awaitsPieces = leavesPasswordOpen(lower);
+        m_buildsCommand = m_buildsCommand || beginsCommand(lower);
+        m_awaitsPieces = m_awaitsPieces || (m_buildsCommand && leavesPasswordOpen(lower));
         return redactInner(value);
+    }
+
+    static bool beginsCommand(std::string_view lower)
+    {
+        const auto has = [&](std::string_view word) { return lower.find(word) != std::string_view::npos; };
+        return ((has("create ") || has("alter ")) && (has(" role ") || has(" user ") || has(" server "))) ||
+               has("host=") || has("dbname=");
     }
 
     /// SQL that is being put together, whose password is in a later string: `'… password ' || …`, `'… password %L'`.
     static bool leavesPasswordOpen(std::string_view lower)
     {
-        const std::size_t keyword = lower.rfind("password");
-        const auto has = [&](std::string_view word) {
-            return lower.substr(0, keyword).find(word) != std::string_view::npos;
-        };
-        const bool isCommand =
-            ((has("create ") || has("alter ")) && (has(" role ") || has(" user ") || has(" server "))) ||
-            has("host=") || has("dbname=");
-        if (keyword == std::string_view::npos || !isCommand) {
+        constexpr std::string_view keyword = "password";
+        const std::size_t at = lower.rfind(keyword);
+        if (at == std::string_view::npos) {
             return false;
         }
-        const std::size_t next = lower.find_first_not_of(" '=", keyword + std::string_view("password").size());
+        const std::size_t next = lower.find_first_not_of(" '=", at + keyword.size());
         return next == std::string_view::npos || lower[next] == '%';
     }
 
     [[nodiscard]] std::string redactInner(const std::string& value) const
     {
+        if (lowerCase(value).find("password") == std::string::npos && value.find("://") == std::string::npos) {
+            return value;
+        }
         constexpr int deepestQuoting = 16;
         if (m_depth == deepestQuoting) {
-            return m_digest(value);
+            return hide(value);
         }
+        const Digest hider = [this](std::string_view secret) { return hide(secret); };
         if (isConnectionString(value)) {
-            return redactKeywordValues(redactUrls(value, m_digest), m_digest);
+            return redactKeywordValues(redactUrls(value, hider), hider);
         }
-        return Redactor(m_digest, m_depth + 1).redact(value);
+        if (value.find_first_of("'\"$") == std::string::npos) {
+            return redactUrls(value, hider);
+        }
+        return Redactor(m_digest, m_depth + 1, m_isVerbatim && m_place.takesBlock()).redact(value);
     }
 
     [[nodiscard]] std::string redactComment(std::string_view comment) const
     {
-        const bool isClosedBlock = comment.size() >= 4 && comment.starts_with("/*") && comment.ends_with("*/");
-        const std::string_view body = comment.substr(2, comment.size() - (isClosedBlock ? 4 : 2));
-        const std::string redacted = redactUrls(body, m_digest);
-        return std::string(comment.substr(0, 2)) + redacted + (isClosedBlock ? "*/" : "");
+        const bool isBlock = comment.starts_with("/*");
+        const bool isClosed = isBlock && comment.size() >= 4 && comment.ends_with("*/");
+        const std::string body(comment.substr(2, comment.size() - (isClosed ? 4 : 2)));
+        const std::string redacted = redactUrls(redactInner(body), [this](auto secret) { return hide(secret); });
+        if (redacted == body) {
+            return std::string(comment);
+        }
+        // The comment must be seen to end where it does.
+        const auto has = [&](std::string_view mark) { return redacted.find(mark) != std::string::npos; };
+        const bool movesEnd = isBlock ? has("/*") || has("*/") : has("\n") || has("\r");
+        return std::string(comment.substr(0, 2)) + (movesEnd ? hide(body) : redacted) + (isClosed ? " */" : "");
     }
 
     const Digest& m_digest;
     int m_depth;
-    bool m_followsKeyword = false;
+    bool m_isVerbatim;
+    Place m_place;
+    bool m_buildsCommand = false;
     bool m_awaitsPieces = false;
 };
 
@@ -205,7 +270,7 @@ private:
 
 std::string redactPasswords(std::string_view text, const Digest& digest)
 {
-    return Redactor(digest, 0).redact(text);
+    return Redactor(digest, 0, true).redact(text);
 }
 
 } // namespace countersign::sql

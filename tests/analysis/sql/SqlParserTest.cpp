@@ -18,6 +18,7 @@ private slots:
     void scansStringsAsTheGrammarDoes();
     void quotes();
     void redactsPasswords();
+    void warnsWhereHiddenTextCouldRun();
     void leavesOtherTextAlone();
 };
 
@@ -131,13 +132,41 @@ void SqlParserTest::redactsPasswords()
              "select dblink_connect('password=hunter2')",
              "do $$ begin execute 'alter role r password ''hunter2'''; end $$",
              "do $$ begin execute format('alter role r password %L', 'hunter2'); end $$",
+             "do $$ begin execute 'alter role ' || 'r' || ' password ' || quote_literal('hunter2'); end $$",
+             "select 1 -- alter role r password 'hunter2'",
+             "copy t to program 'psql postgres://u:hunter2@h/d'",
          }) {
         const std::string result = redacted(text);
         QVERIFY2(result.find("ter2") == std::string::npos && result.find("digest7") != std::string::npos,
                  result.c_str());
         QVERIFY2(std::holds_alternative<sql::Script>(sql::parse(result)), result.c_str());
     }
-    QCOMPARE(redacted("craete role r password 'hunter2").c_str(), "craete role r password 'digest7'");
+    QCOMPARE(redacted("create role r password 'hunter2").c_str(), "create role r password 'digest7'");
+}
+
+void SqlParserTest::warnsWhereHiddenTextCouldRun()
+{
+    const auto warns = [](const char* text) {
+        return redacted(text).find(sql::hiddenTextWarning) != std::string::npos;
+    };
+    for (const char* text : {
+             "do $$ begin execute 'alter role x password ' || '''a''; drop table y'; end $$",
+             "do $$ begin execute format('alter role x password %s', 'null; drop table y'); end $$",
+             "select run(substr('password=''drop table y''', 11, 12))",
+             "select run(substr('a://b:vacuum@c', 7, 6))",
+             "select run(substr('alter role x password ''drop table y''', 24, 12))",
+             "select t.alter role, run(my_password 'drop table y') from t",
+             "alter role x password 'a'; select run(my_password 'drop table y')",
+         }) {
+        QVERIFY2(warns(text), text);
+    }
+    for (const char* text : {"alter role x password 'a''; drop table y'",
+                             "do $$ begin if true then create user x password 'a'; end if; end $$",
+                             "create subscription s connection 'host=h password=a' publication p"}) {
+        QVERIFY2(!warns(text), text);
+    }
+    const std::string nested = redacted("/* /* password '*/' */ drop table y");
+    QVERIFY2(sql::scan(nested).size() == 3, nested.c_str());
 }
 
 void SqlParserTest::leavesOtherTextAlone()

@@ -152,7 +152,8 @@ private:
             m_firstUnsafe = m_firstUnsafe.value_or(m_plan.end);
             m_unsafe.insert(statement.get());
         }
-        if (isBareControl(classification)) {
+        const bool isEmpty = !statement->parsed && !statement->isUnreadable;
+        if (isEmpty || isBareControl(classification)) {
             step.access = Access::Untouched;
         } else {
             step.access =

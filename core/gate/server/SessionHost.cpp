@@ -79,8 +79,9 @@ void SessionHost::offload(session::Lane lane, os::Job job)
 session::Redactor SessionHost::redactor() const
 {
     return [&key = m_services.key](std::string_view text) {
-        return sql::redactPasswords(text,
-                                    [&](std::string_view secret) { return "redacted:" + key.keyedDigest(secret); });
+        return sql::redactPasswords(text, [&](std::string_view secret) {
+            return std::string(session::redactionMark) + key.keyedDigest(secret);
+        });
     };
 }
 

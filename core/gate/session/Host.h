@@ -33,6 +33,8 @@ enum class Blocking { Nothing, ByLock, ByAdvisoryLock, Unknown };
 /// Absent on success; otherwise the cause.
 using Trouble = std::optional<std::string>;
 using Redactor = std::function<std::string(std::string_view sql)>;
+/// What a Redactor puts before the digest of a password.
+constexpr std::string_view redactionMark = "redacted:";
 using Ruling = std::variant<signing::VerifiedReceipt, wire::Diagnostic>;
 using BackendJob = std::function<void(postgres::Backend&)>;
 

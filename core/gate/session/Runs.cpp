@@ -4,9 +4,26 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace countersign::session {
 
+namespace {
+
 using model::RequestState;
+
+bool hasPassword(const model::Request& request)
+{
+    const auto isRedacted = [](const model::Value& text) {
+        return text && text->find(redactionMark) != std::string::npos;
+    };
+    return std::ranges::any_of(request.statements, [&](const model::Statement& statement) {
+        return isRedacted(statement.sql) || isRedacted(statement.resolvedSql) ||
+               std::ranges::any_of(statement.parameters, isRedacted);
+    });
+}
+
+} // namespace
 
 Runs::Runs(Link& link)
     : m_link(link)
@@ -135,7 +152,10 @@ void Runs::noteFailure(Run& run)
 {
     const auto& error = m_link.pipeline().failure();
     if (error && !run.failure) {
-        run.failure = fmt::format("{} ({})", m_link.host().redactor()(error->message()), error->sqlState());
+        // An error can quote a password without the words around it by which it could be recognised.
+        const auto message = hasPassword(run.receipt.request()) ? "The server's message may quote a password."
+                                                                : m_link.host().redactor()(error->message());
+        run.failure = fmt::format("{} ({})", message, error->sqlState());
     }
 }
 

@@ -252,9 +252,7 @@ void Judge::judgeMaintenance(Node tree)
 void Judge::rebuildKeys(Name table)
 {
     for (const Relation* relation : nameRelation(table)) {
-        for (const catalog::Code& expression : relation->keyExpressions) {
-            m_tracer.run(expression, m_tracer.through(m_place, "reads", relation->name));
-        }
+        m_tracer.followKeys(*relation, m_tracer.through(m_place, "reads", relation->name));
     }
 }
 

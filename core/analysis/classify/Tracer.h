@@ -58,6 +58,7 @@ public:
     /// SELECT … FOR UPDATE and the like, which bring in the policies for UPDATE of what they read.
     void lockRows(const Place& place);
     void run(const catalog::Code& code, const Place& place);
+    void followKeys(const catalog::Relation& relation, const Place& place);
     void call(catalog::Oid oid, const Place& place);
     void apply(catalog::Oid oid, const Place& place);
     /// Turning a value into the type.

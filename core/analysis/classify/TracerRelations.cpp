@@ -76,9 +76,7 @@ void Tracer::followRead(const Relation& relation, const Place& place)
         followPolicies(relation, Command::Select, place);
         m_readUnderPolicies.emplace_back(&relation, place);
     }
-    for (const catalog::Code& expression : relation.keyExpressions) {
-        run(expression, hidden(place));
-    }
+    followKeys(relation, hidden(place));
     // The planner may simplify a check, which calls the functions in it that claim to be immutable.
     for (const catalog::Code& check : relation.checks) {
         for (const Oid oid : check.functions) {
@@ -93,6 +91,20 @@ void Tracer::followRead(const Relation& relation, const Place& place)
     }
     for (const Oid child : relation.children) {
         read(*snapshot().relation(child), place);
+    }
+}
+
+/// A partition's constraint is made of the keys of all that are above it.
+void Tracer::followKeys(const Relation& relation, const Place& place)
+{
+    for (const catalog::Code& expression : relation.keyExpressions) {
+        run(expression, place);
+    }
+    for (const Oid oid : relation.parents) {
+        if (const Relation* parent = snapshot().relation(oid);
+            parent && parent->kind == RelationKind::PartitionedTable) {
+            followKeys(*parent, place);
+        }
     }
 }
 

@@ -190,6 +190,22 @@ void Batch::read()
     }
 }
 
+void Batch::doubtParameters()
+{
+    std::set<std::string_view> seen;
+    for (auto index = next; index < steps.size(); ++index) {
+        const auto& step = steps[index];
+        const bool isQuery = step.kind == Step::Kind::QueryPart && step.begin == 0;
+        if (step.failure || (!isQuery && step.kind != Step::Kind::Parse)) {
+            continue;
+        }
+        const auto& text = isQuery ? query : step.statement->source->sql;
+        if (text.find('$') != std::string::npos && seen.insert(text).second) {
+            doubts.push_back({index, text, errors::transactionAborted()});
+        }
+    }
+}
+
 void Batch::failAt(std::size_t step, wire::Diagnostic error)
 {
     steps.resize(step + 1);

@@ -10,6 +10,7 @@ namespace countersign::session {
 struct Doubt {
     std::size_t step = 0;
     std::string text;
+    /// For a failed transaction, in which the server cannot be asked.
     wire::Diagnostic parserError;
 };
 
@@ -22,6 +23,9 @@ struct Batch {
 
     /// Decodes and parses the unit into steps. The first that is certain to fail is the last.
     void read();
+
+    /// The gate's parser takes a parameter in places where the server does not, such as `PASSWORD $1`.
+    void doubtParameters();
 
     /// Settles a doubt as a mistake: its step fails with this error, and nothing follows.
     void failAt(std::size_t step, wire::Diagnostic error);

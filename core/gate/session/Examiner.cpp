@@ -42,6 +42,10 @@ Task<std::shared_ptr<Examination>> Examiner::examine(std::shared_ptr<Batch> batc
     while (true) {
         co_await replan(batch, examination, progress.knowsItIsHeld);
         const bool isHeld = plan.treatment == model::Treatment::Hold;
+        if (plan.treatment != model::Treatment::Pass && batch->doubts.empty() && !m_transaction.hasFailed() &&
+            !std::exchange(progress.hasDoubtedParameters, true)) {
+            batch->doubtParameters();
+        }
         const bool wantsPath = (plan.wantsSearchPath || isHeld) && !examination->searchPath;
         const bool mustRefresh = wantsRefresh(plan, progress);
         const bool doubtsNames = plan.usesNamedStatements && m_names->isDistrusted();

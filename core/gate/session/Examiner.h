@@ -25,6 +25,7 @@ private:
     struct Progress {
         bool hasRefreshed = false;
         bool knowsItIsHeld = false;
+        bool hasDoubtedParameters = false;
     };
 
     Task<> compute(const Batch& batch, os::Job job);

@@ -81,6 +81,7 @@ void PasswordsTest::stayOutOfFailures_data()
     addTexts({
         "do $$ begin raise exception '%', 'alter role r password ''sesame'''; end $$",
         "do $$ begin perform 'alter role r password ''sesame'''::integer; end $$",
+        "do $$ begin raise exception '%', split_part('alter role r password ''sesame''', ' ', 5); end $$",
         "do $$ begin perform 'dbname=d password=sesame'::integer; end $$",
         "do $$ begin perform 'postgresql://u:sesame@/d'::integer; end $$",
     });
@@ -101,6 +102,7 @@ void PasswordsTest::stayOutOfSyntaxErrors()
     Gated gated({.holdTimeout = "5s"});
     COMPARE_TEXT(gated.client.query("alter role r pasword 'sesame'"), "E(42601) Z(I)");
     COMPARE_TEXT(gated.client.exchange(extended("alter role r password 'sesame")), "E(42601) Z(I)");
+    COMPARE_TEXT(gated.client.exchange(extended("alter role r password $1", {"sesame"})), "E(42601) Z(I)");
     COMPARE_TEXT(leaksOf(gated.gate), "");
 }
 

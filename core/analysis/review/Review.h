@@ -5,6 +5,10 @@
 
 #include <stop_token>
 
+namespace countersign::twin {
+class Twin;
+}
+
 namespace countersign::review {
 
 /// What the review knows of a statement beyond what the request shows.
@@ -25,6 +29,8 @@ struct Subject {
     std::vector<StatementFacts> statements;
     /// With the search path, and without lookups.
     classify::Context context;
+    /// The target's twin. Without one, nothing is rehearsed.
+    std::shared_ptr<twin::Twin> twin;
 };
 
 /// Gathers the evidence, sending the target only what the gate would pass as a read. `target` must be inside a

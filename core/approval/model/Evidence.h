@@ -59,6 +59,8 @@ struct Discard {
     std::size_t statement = 0;
     std::string relation;
     bool dropsRelation = false;
+    /// What it takes on disk, with its indexes; absent where that could not be read.
+    std::optional<std::int64_t> bytes;
 
     bool operator==(const Discard&) const = default;
 };
@@ -69,6 +71,65 @@ struct Lock {
     std::string mode;
 
     bool operator==(const Lock&) const = default;
+};
+
+enum class SchemaAction { Create, Alter, Drop };
+
+/// One object of the schema diff.
+struct SchemaChange {
+    SchemaAction action = SchemaAction::Alter;
+    /// In lower case, as SQL says it: `table`, `column`, `materialized view`, `policy`, `grant`.
+    std::string kind;
+    /// Schema-qualified, and for a part of a relation with that relation: `notes_read on public.notes`.
+    std::string name;
+    /// No statement names it or its relation: CASCADE, or code that runs, takes it along.
+    bool isTakenAlong = false;
+    /// Of its definition after the change, which the real execution must match. Empty for a drop.
+    std::string digest;
+
+    bool operator==(const SchemaChange&) const = default;
+};
+
+/// The error that a statement met on the twin.
+struct RehearsalFailure {
+    std::size_t statement = 0;
+    std::string sqlState;
+    std::string message;
+
+    bool operator==(const RehearsalFailure&) const = default;
+};
+
+enum class WorkKind { Rewrite, Scan, IndexBuild };
+
+/// A pass over a whole table. The figures are the real table's, and all are estimates.
+struct Work {
+    WorkKind kind = WorkKind::Scan;
+    std::string relation;
+    std::optional<std::int64_t> rows;
+    std::optional<std::int64_t> bytes;
+    std::optional<std::int64_t> extraDiskBytes;
+    std::optional<std::int64_t> seconds;
+
+    bool operator==(const Work&) const = default;
+};
+
+enum class CautionKind {
+    /// A long transaction holds a lock that it needs.
+    QueuesBehind,
+    /// Roles, extensions, databases, ALTER SYSTEM.
+    BeyondDatabase,
+    /// No rollback undoes it.
+    Irreversible,
+    SaferForm
+};
+
+struct Caution {
+    CautionKind kind = CautionKind::SaferForm;
+    std::optional<std::size_t> statement;
+    /// A whole sentence.
+    std::string message;
+
+    bool operator==(const Caution&) const = default;
 };
 
 struct Impact {
@@ -82,8 +143,15 @@ struct Impact {
     std::string schemaDiff;
     /// False where the schema diff, the locks and the rewrites were not worked out, so that empty means unknown.
     bool isRehearsed = false;
+    /// The objects of the diff.
+    std::vector<SchemaChange> schemaChanges;
+    /// The rehearsal stopped here, so the diff, the locks and the rewrites are those of the statements before it.
+    std::optional<RehearsalFailure> failure;
+    /// The strongest lock on each relation.
     std::vector<Lock> locks;
     std::vector<std::string> rewrites;
+    std::vector<Work> work;
+    std::vector<Caution> cautions;
     /// What the review could not tell, and why.
     std::vector<std::string> notes;
 

@@ -80,6 +80,10 @@ struct Request {
     std::optional<OpenTransaction> transaction;
     /// It cannot run in a transaction, so it is neither capped nor reversible.
     bool runsAlone = false;
+    /// Of the target's catalog when the statements were classified.
+    std::string schemaFingerprint;
+    /// A digest of which relations the statements' names meant then.
+    std::string objectsFingerprint;
     /// Encoded as the top-level members `impact` and `access`.
     Evidence evidence;
 

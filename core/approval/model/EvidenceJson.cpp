@@ -70,6 +70,7 @@ void to_json(Json& json, const Discard& discard)
     json["statement"] = discard.statement;
     json["relation"] = discard.relation;
     json["drops_relation"] = discard.dropsRelation;
+    json["bytes"] = discard.bytes;
 }
 
 void from_json(const Json& json, Discard& discard)
@@ -77,6 +78,7 @@ void from_json(const Json& json, Discard& discard)
     readMember(json, "statement", discard.statement);
     readMember(json, "relation", discard.relation);
     readMember(json, "drops_relation", discard.dropsRelation);
+    readOptionalMember(json, "bytes", discard.bytes);
 }
 
 void to_json(Json& json, const Lock& lock)
@@ -91,6 +93,72 @@ void from_json(const Json& json, Lock& lock)
     readMember(json, "mode", lock.mode);
 }
 
+void to_json(Json& json, const SchemaChange& change)
+{
+    json["action"] = change.action;
+    json["kind"] = change.kind;
+    json["name"] = change.name;
+    json["is_taken_along"] = change.isTakenAlong;
+    json["digest"] = change.digest;
+}
+
+void from_json(const Json& json, SchemaChange& change)
+{
+    readMember(json, "action", change.action);
+    readMember(json, "kind", change.kind);
+    readMember(json, "name", change.name);
+    readOptionalMember(json, "is_taken_along", change.isTakenAlong);
+    readOptionalMember(json, "digest", change.digest);
+}
+
+void to_json(Json& json, const RehearsalFailure& failure)
+{
+    json["statement"] = failure.statement;
+    json["sql_state"] = failure.sqlState;
+    json["message"] = failure.message;
+}
+
+void from_json(const Json& json, RehearsalFailure& failure)
+{
+    readMember(json, "statement", failure.statement);
+    readMember(json, "sql_state", failure.sqlState);
+    readMember(json, "message", failure.message);
+}
+
+void to_json(Json& json, const Work& work)
+{
+    json["kind"] = work.kind;
+    json["relation"] = work.relation;
+    json["rows"] = work.rows;
+    json["bytes"] = work.bytes;
+    json["extra_disk_bytes"] = work.extraDiskBytes;
+    json["seconds"] = work.seconds;
+}
+
+void from_json(const Json& json, Work& work)
+{
+    readMember(json, "kind", work.kind);
+    readMember(json, "relation", work.relation);
+    readOptionalMember(json, "rows", work.rows);
+    readOptionalMember(json, "bytes", work.bytes);
+    readOptionalMember(json, "extra_disk_bytes", work.extraDiskBytes);
+    readOptionalMember(json, "seconds", work.seconds);
+}
+
+void to_json(Json& json, const Caution& caution)
+{
+    json["kind"] = caution.kind;
+    json["statement"] = caution.statement;
+    json["message"] = caution.message;
+}
+
+void from_json(const Json& json, Caution& caution)
+{
+    readMember(json, "kind", caution.kind);
+    readOptionalMember(json, "statement", caution.statement);
+    readMember(json, "message", caution.message);
+}
+
 void to_json(Json& json, const Impact& impact)
 {
     json["rows"] = impact.rows;
@@ -99,8 +167,12 @@ void to_json(Json& json, const Impact& impact)
     json["discards"] = impact.discards;
     json["schema_diff"] = impact.schemaDiff;
     json["is_rehearsed"] = impact.isRehearsed;
+    json["schema_changes"] = impact.schemaChanges;
+    json["failure"] = impact.failure;
     json["locks"] = impact.locks;
     json["rewrites"] = impact.rewrites;
+    json["work"] = impact.work;
+    json["cautions"] = impact.cautions;
     json["notes"] = impact.notes;
 }
 
@@ -112,8 +184,12 @@ void from_json(const Json& json, Impact& impact)
     readOptionalMember(json, "discards", impact.discards);
     readMember(json, "schema_diff", impact.schemaDiff);
     readOptionalMember(json, "is_rehearsed", impact.isRehearsed);
+    readOptionalMember(json, "schema_changes", impact.schemaChanges);
+    readOptionalMember(json, "failure", impact.failure);
     readMember(json, "locks", impact.locks);
     readMember(json, "rewrites", impact.rewrites);
+    readOptionalMember(json, "work", impact.work);
+    readOptionalMember(json, "cautions", impact.cautions);
     readOptionalMember(json, "notes", impact.notes);
 }
 

@@ -22,6 +22,13 @@ constexpr auto names<RowAction> = std::array{"insert"sv, "update"sv, "delete"sv}
 template <>
 constexpr auto names<Basis> = std::array{"counted"sv, "estimated"sv, "unknown"sv};
 template <>
+constexpr auto names<SchemaAction> = std::array{"create"sv, "alter"sv, "drop"sv};
+template <>
+constexpr auto names<WorkKind> = std::array{"rewrite"sv, "scan"sv, "index_build"sv};
+template <>
+constexpr auto names<CautionKind> =
+    std::array{"queues_behind"sv, "beyond_database"sv, "irreversible"sv, "safer_form"sv};
+template <>
 constexpr auto names<Verdict> = std::array{"holds"sv, "violated"sv, "unknown"sv};
 template <>
 constexpr auto names<FindingKind> = std::array{"leak"sv, "lockout"sv, "gap"sv, "advice"sv};
@@ -55,6 +62,21 @@ std::string_view nameOf(RowAction value)
 }
 
 std::string_view nameOf(Basis value)
+{
+    return lookUpName(value);
+}
+
+std::string_view nameOf(SchemaAction value)
+{
+    return lookUpName(value);
+}
+
+std::string_view nameOf(WorkKind value)
+{
+    return lookUpName(value);
+}
+
+std::string_view nameOf(CautionKind value)
 {
     return lookUpName(value);
 }
@@ -93,6 +115,9 @@ template std::optional<StatementClass> fromName(std::string_view name);
 template std::optional<Mode> fromName(std::string_view name);
 template std::optional<RowAction> fromName(std::string_view name);
 template std::optional<Basis> fromName(std::string_view name);
+template std::optional<SchemaAction> fromName(std::string_view name);
+template std::optional<WorkKind> fromName(std::string_view name);
+template std::optional<CautionKind> fromName(std::string_view name);
 template std::optional<Verdict> fromName(std::string_view name);
 template std::optional<FindingKind> fromName(std::string_view name);
 template std::optional<DecisionKind> fromName(std::string_view name);

@@ -5,7 +5,10 @@ countersign_embed(countersign_catalog sql/catalog)
 
 countersign_module(classify USES catalog model)
 
-countersign_module(impact USES classify)
+countersign_module(twin USES catalog)
+countersign_embed(countersign_twin sql/twin)
+
+countersign_module(impact USES classify twin)
 countersign_embed(countersign_impact sql/impact)
 
 countersign_module(review USES impact)

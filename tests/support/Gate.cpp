@@ -74,6 +74,7 @@ url_file = "target.url"
 environment = "{}"
 mode = "{}"
 approvals = {}
+twin = {}
 {}
 
 [agents.{}]
@@ -82,10 +83,11 @@ targets = ["{}"]
 
 {}
 )";
-    os::writeFile(configFile(), fmt::format(layout, m_port, options.holdTimeout, options.requestLifetime,
-                                            options.receiptLifetime, options.blockingTimeout, options.topToml, target,
-                                            options.environment, model::nameOf(options.mode), options.approvals,
-                                            options.targetToml, agent, m_verifier, target, options.extraToml));
+    os::writeFile(configFile(),
+                  fmt::format(layout, m_port, options.holdTimeout, options.requestLifetime, options.receiptLifetime,
+                              options.blockingTimeout, options.topToml, target, options.environment,
+                              model::nameOf(options.mode), options.approvals, options.hasTwin, options.targetToml,
+                              agent, m_verifier, target, options.extraToml));
 }
 
 void Gate::enrol(const std::string& name, const signing::PublicKey& key)

@@ -17,6 +17,8 @@ struct GateOptions {
     std::string receiptLifetime = "1h";
     std::string blockingTimeout = "1s";
     unsigned approvals = 1;
+    /// Off unless asked for, since a twin costs an initdb.
+    bool hasTwin = false;
     /// Further lines for the top of the file, for `[targets.app]`, and for whole tables at the end.
     std::string topToml;
     std::string targetToml;

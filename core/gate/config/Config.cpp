@@ -101,7 +101,8 @@ model::Mode readMode(const Section& target)
 
 Target readTarget(const std::string& name, const Section& section)
 {
-    section.allowOnly({"url", "url_file", "environment", "mode", "access_rules", "approvals", "trusted_functions"});
+    section.allowOnly({"url", "url_file", "environment", "mode", "access_rules", "approvals", "trusted_functions",
+                       "twin", "postgres_bin"});
     Target target;
     target.name = name;
     target.url = readUrl(section);
@@ -113,6 +114,8 @@ Target readTarget(const std::string& name, const Section& section)
     if (!std::ranges::all_of(target.trustedFunctions, isQualifiedName)) {
         section.fail("trusted_functions", R"(must name each function with its schema and no brackets, as "auth.uid")");
     }
+    target.hasTwin = section.flag("twin").value_or(target.hasTwin);
+    target.postgresBin = section.path("postgres_bin");
     return target;
 }
 
@@ -197,7 +200,8 @@ Endpoint readListen(const Section& top, bool hasTls)
 Config readConfig(const Section& top, const std::filesystem::path& folder)
 {
     top.allowOnly({"state_dir", "control_socket", "listen", "tls_cert", "tls_key", "approvers", "hold_timeout",
-                   "request_lifetime", "receipt_lifetime", "blocking_timeout", "limits", "targets", "agents"});
+                   "request_lifetime", "receipt_lifetime", "blocking_timeout", "lock_timeout", "limits", "targets",
+                   "agents"});
     Config config;
     config.stateDir = top.path("state_dir").value_or("/var/lib/countersign");
     config.controlSocket = readControlSocket(top);
@@ -208,6 +212,7 @@ Config readConfig(const Section& top, const std::filesystem::path& folder)
     config.requestLifetime = top.duration("request_lifetime").value_or(config.requestLifetime);
     config.receiptLifetime = top.duration("receipt_lifetime").value_or(config.receiptLifetime);
     config.blockingTimeout = top.duration("blocking_timeout").value_or(config.blockingTimeout);
+    config.lockTimeout = top.duration("lock_timeout").value_or(config.lockTimeout);
     if (const auto limits = top.section("limits")) {
         config.limits = readLimits(*limits);
     }

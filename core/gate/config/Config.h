@@ -20,6 +20,9 @@ struct Target {
     std::optional<std::filesystem::path> accessRules;
     unsigned approvals = 1;
     std::vector<std::string> trustedFunctions;
+    bool hasTwin = true;
+    /// The folder of the programs that its twin runs.
+    std::optional<std::filesystem::path> postgresBin;
 
     bool operator==(const Target&) const = default;
 };
@@ -74,6 +77,8 @@ struct Config {
     std::chrono::milliseconds receiptLifetime = std::chrono::hours(1);
     /// How long a held transaction may keep another connection waiting.
     std::chrono::milliseconds blockingTimeout = std::chrono::seconds(1);
+    /// How long an approved statement waits for a lock.
+    std::chrono::milliseconds lockTimeout = std::chrono::seconds(10);
     Limits limits;
     std::map<std::string, Target> targets;
     std::map<std::string, Agent> agents;

@@ -95,6 +95,18 @@ std::optional<std::vector<std::string>> Section::texts(std::string_view key) con
     return values;
 }
 
+std::optional<bool> Section::flag(std::string_view key) const
+{
+    if (!m_table->contains(key)) {
+        return std::nullopt;
+    }
+    const auto value = m_table->get(key)->value_exact<bool>();
+    if (!value) {
+        fail(key, "must be true or false, without quotes");
+    }
+    return value;
+}
+
 std::optional<std::size_t> Section::count(std::string_view key, std::size_t most) const
 {
     if (!m_table->contains(key)) {

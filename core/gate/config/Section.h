@@ -18,6 +18,7 @@ public:
 
     [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
     [[nodiscard]] std::optional<std::vector<std::string>> texts(std::string_view key) const;
+    [[nodiscard]] std::optional<bool> flag(std::string_view key) const;
     /// From 1 to `most`.
     [[nodiscard]] std::optional<std::size_t> count(std::string_view key, std::size_t most) const;
     [[nodiscard]] std::optional<std::chrono::milliseconds> duration(std::string_view key) const;

@@ -7,6 +7,7 @@
 #include "server/Tls.h"
 #include "server/Workers.h"
 #include "signing/GateKey.h"
+#include "twin/Twin.h"
 #include "wire/Startup.h"
 
 #include <stop_token>
@@ -24,6 +25,7 @@ struct Target {
     std::string url;
     std::shared_ptr<OwnConnections> connections;
     std::shared_ptr<CatalogCache> catalog;
+    std::shared_ptr<twin::Twin> twin;
 };
 
 /// What all connections share. Only the network thread touches it.

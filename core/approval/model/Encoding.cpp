@@ -59,6 +59,8 @@ std::string encode(const Request& request)
     json["statements"] = request.statements;
     json["transaction"] = request.transaction;
     json["runs_alone"] = request.runsAlone;
+    json["schema_fingerprint"] = request.schemaFingerprint;
+    json["objects_fingerprint"] = request.objectsFingerprint;
     json["impact"] = request.evidence.impact;
     json["access"] = request.evidence.access;
     return dumpDocument(std::move(json));
@@ -79,6 +81,8 @@ Request decodeRequest(std::string_view document)
     readMember(json, "statements", request.statements);
     readOptionalMember(json, "transaction", request.transaction);
     readOptionalMember(json, "runs_alone", request.runsAlone);
+    readOptionalMember(json, "schema_fingerprint", request.schemaFingerprint);
+    readOptionalMember(json, "objects_fingerprint", request.objectsFingerprint);
     readMember(json, "impact", request.evidence.impact);
     readMember(json, "access", request.evidence.access);
     return request;

@@ -41,7 +41,8 @@ SessionHost::SessionHost(Services& services, const session::Identity& identity, 
     , m_target(services.targets.at(identity.database))
     , m_canceller(upstream.canceller())
     , m_executor(std::move(executor))
-    , m_terms{.agent = {identity.user, identity.application},
+    , m_terms{.gate = services.key.fingerprint(),
+              .agent = {identity.user, identity.application},
               .target = {.name = identity.database, .host = upstream.host(), .port = upstream.port()}}
 {
     reconfigure();
@@ -55,6 +56,7 @@ void SessionHost::reconfigure()
     m_terms.mode = target.mode;
     m_terms.trustedFunctions = target.trustedFunctions;
     m_terms.holdTimeout = config.holdTimeout;
+    m_terms.lockTimeout = config.lockTimeout;
     m_terms.limits = config.limits;
 }
 
@@ -125,9 +127,10 @@ std::variant<session::Admission, wire::Diagnostic> SessionHost::open(model::Requ
     return session::Admission{admission.id, admission.needsReview};
 }
 
-SessionHost::Reviewing SessionHost::reviewing(const model::RequestId& id, review::Subject subject)
+SessionHost::Reviewing SessionHost::reviewing(review::Subject subject, std::function<void(model::Evidence)> done)
 {
-    return [id, reviewed = std::move(subject), &queue = m_services.queue, post = m_services.networkThread,
+    subject.twin = m_target.twin;
+    return [reviewed = std::move(subject), finished = std::move(done),
             stop = m_services.stopping](const auto& withBackend) {
         model::Evidence evidence;
         try {
@@ -135,21 +138,29 @@ SessionHost::Reviewing SessionHost::reviewing(const model::RequestId& id, review
         } catch (const std::exception& error) {
             evidence = evidenceOfFailedReview(error.what());
         }
-        post([&queue, id, found = std::move(evidence)]() mutable { queue.completeReview(id, std::move(found)); });
+        finished(std::move(evidence));
     };
 }
 
-void SessionHost::review(const model::RequestId& id, review::Subject subject)
+void SessionHost::review(review::Subject subject, std::function<void(model::Evidence)> done)
 {
-    m_services.workers.reviewing.post([run = reviewing(id, std::move(subject)), connections = m_target.connections] {
-        run([&](const session::BackendJob& job) { connections->read(job); });
-    });
+    m_services.workers.reviewing.post(
+        [run = reviewing(std::move(subject), std::move(done)), connections = m_target.connections] {
+            run([&](const session::BackendJob& job) { connections->read(job); });
+        });
 }
 
-session::BackendJob SessionHost::reviewer(const model::RequestId& id, review::Subject subject)
+session::BackendJob SessionHost::reviewer(review::Subject subject, std::function<void(model::Evidence)> done)
 {
-    return [run = reviewing(id, std::move(subject))](postgres::Backend& backend) {
+    return [run = reviewing(std::move(subject), std::move(done))](postgres::Backend& backend) {
         run([&](const session::BackendJob& job) { job(backend); });
+    };
+}
+
+std::function<void(model::Evidence)> SessionHost::completer(const model::RequestId& id)
+{
+    return [id, &queue = m_services.queue, post = m_services.networkThread](model::Evidence evidence) {
+        post([&queue, id, found = std::move(evidence)]() mutable { queue.completeReview(id, std::move(found)); });
     };
 }
 

@@ -15,6 +15,7 @@ public:
 
     [[nodiscard]] const session::Terms& terms() const override { return m_terms; }
     [[nodiscard]] std::chrono::steady_clock::time_point now() const override;
+    [[nodiscard]] os::Time wallClock() const override { return os::now(); }
     os::Executor executor() override { return m_executor; }
     void offload(session::Lane lane, os::Job job) override;
     [[nodiscard]] session::Redactor redactor() const override;
@@ -28,8 +29,9 @@ public:
 
     std::variant<session::Admission, wire::Diagnostic> open(model::Request draft,
                                                             std::function<void(session::Ruling)> ruled) override;
-    void review(const model::RequestId& id, review::Subject subject) override;
-    session::BackendJob reviewer(const model::RequestId& id, review::Subject subject) override;
+    void review(review::Subject subject, std::function<void(model::Evidence)> done) override;
+    session::BackendJob reviewer(review::Subject subject, std::function<void(model::Evidence)> done) override;
+    std::function<void(model::Evidence)> completer(const model::RequestId& id) override;
     void leave(const model::RequestId& id) override;
     void withdraw(const model::RequestId& id, std::string reason) override;
     void finish(const model::RequestId& id, model::Outcome outcome, os::Job recorded) override;
@@ -38,10 +40,10 @@ public:
     void checkBlocking(int processId, std::function<void(session::Blocking)> done) override;
 
 private:
-    /// Runs a review on the calling worker, and hands the queue its evidence whatever happens.
+    /// Runs a review on the calling worker, and hands over its evidence whatever happens.
     using Reviewing = std::function<void(const std::function<void(const session::BackendJob&)>& withBackend)>;
 
-    Reviewing reviewing(const model::RequestId& id, review::Subject subject);
+    Reviewing reviewing(review::Subject subject, std::function<void(model::Evidence)> done);
 
     Services& m_services;
     Target m_target;

@@ -21,6 +21,7 @@ StatementPointer statementOf(std::shared_ptr<const classify::Source> source, con
     if (script != nullptr && index < script->statements().size()) {
         statement->script = *script;
         statement->parsed = script->statements()[index];
+        statement->call = GateCall::recognise(*statement->parsed);
     }
     return statement;
 }

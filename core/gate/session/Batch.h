@@ -40,6 +40,8 @@ struct Batch {
     std::size_t next = 0;
     /// After an error in the messages before a Query, the server would skip the Query and wait for a Sync.
     bool hasReachedQuery = false;
+    /// The value of its call of one of the gate's own functions.
+    std::string answer;
 };
 
 /// For the statement inside a PREPARE or DECLARE.

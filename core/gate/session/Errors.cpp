@@ -101,6 +101,14 @@ Diagnostic rolledBack(const model::RequestId& id, std::string_view breach)
         "Check that the statement still does what you mean. Sending it again gets a fresh review.");
 }
 
+Diagnostic noLongerStands(const model::RequestId& id, std::string_view difference)
+{
+    return Diagnostic::error(
+        sqlstate::serializationFailure,
+        fmt::format("request {} was not run: the schema has changed since its review, and {}", id, difference),
+        "Nothing ran. Sending it again gets a fresh review.");
+}
+
 Diagnostic cancelled()
 {
     return Diagnostic::error(sqlstate::queryCanceled, "canceling statement due to user request",
@@ -195,6 +203,29 @@ Diagnostic settingRestored(std::string_view name, std::string_view value)
                               "With another value, the gate and the server would not read statements alike.");
 }
 
+Diagnostic unknownGateFunction()
+{
+    return Diagnostic::error(sqlstate::undefinedFunction, "the gate has no function of that name and arguments",
+                             "It answers countersign.check(sql), whose argument is a text and not NULL.");
+}
+
+Diagnostic gateCallNotAlone()
+{
+    return Diagnostic::error(sqlstate::featureNotSupported, "a call of the gate's own function must be sent alone",
+                             "Nothing ran. Send the call with no other statement.");
+}
+
+Diagnostic gateCallNeedsUtf8()
+{
+    return Diagnostic::error(sqlstate::featureNotSupported, "the gate's own functions answer only in UTF-8",
+                             "Set client_encoding to UTF8.");
+}
+
+Diagnostic nothingToCheck()
+{
+    return Diagnostic::error(sqlstate::invalidParameterValue, "the text holds no statement to check");
+}
+
 Diagnostic unrecorded(std::string_view cause)
 {
     return Diagnostic::error(sqlstate::ioError, fmt::format("the gate could not write its ledger: {}", cause),
@@ -230,6 +261,12 @@ Diagnostic unknownStatement(std::string_view name)
     return Diagnostic::error(sqlstate::invalidSqlStatementName,
                              name.empty() ? "unnamed prepared statement does not exist"
                                           : fmt::format("prepared statement \"{}\" does not exist", name));
+}
+
+Diagnostic duplicateStatement(std::string_view name)
+{
+    return Diagnostic::error(sqlstate::duplicatePreparedStatement,
+                             fmt::format("prepared statement \"{}\" already exists", name));
 }
 
 Diagnostic outsideTransactionBlock(std::string_view command)

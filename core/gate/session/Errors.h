@@ -23,6 +23,7 @@ wire::Diagnostic blockedOthers(const model::RequestId& id);
 wire::Diagnostic mayBlockOthers(const model::RequestId& id);
 wire::Diagnostic advisoryLockBlocks(const model::RequestId& id);
 wire::Diagnostic rolledBack(const model::RequestId& id, std::string_view breach);
+wire::Diagnostic noLongerStands(const model::RequestId& id, std::string_view difference);
 wire::Diagnostic cancelled();
 wire::Diagnostic refusedByReadOnlyMode(std::string_view target, std::string_view reason);
 
@@ -40,6 +41,11 @@ wire::Diagnostic unusableName();
 wire::Diagnostic invalidEncoding(std::string_view encoding);
 wire::Diagnostic settingRestored(std::string_view name, std::string_view value);
 
+wire::Diagnostic unknownGateFunction();
+wire::Diagnostic gateCallNotAlone();
+wire::Diagnostic gateCallNeedsUtf8();
+wire::Diagnostic nothingToCheck();
+
 wire::Diagnostic unrecorded(std::string_view cause);
 wire::Diagnostic uninspectable(std::string_view cause);
 wire::Diagnostic targetLost(bool duringCommit);
@@ -47,6 +53,7 @@ wire::Diagnostic targetLost(bool duringCommit);
 // As the server words them.
 wire::Diagnostic transactionAborted();
 wire::Diagnostic unknownStatement(std::string_view name);
+wire::Diagnostic duplicateStatement(std::string_view name);
 wire::Diagnostic outsideTransactionBlock(std::string_view command);
 wire::Diagnostic noTransactionWarning();
 

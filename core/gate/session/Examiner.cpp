@@ -30,31 +30,44 @@ Examiner::Examiner(Link& link, std::shared_ptr<Names> names, CatalogView& catalo
 {
 }
 
-Task<std::shared_ptr<Examination>> Examiner::examine(std::shared_ptr<Batch> batch)
+Task<std::shared_ptr<Examination>> Examiner::examine(std::shared_ptr<Batch> batch, Depth depth)
 {
     os::Job read = [batch] { batch->read(); };
     co_await compute(*batch, std::move(read));
     batch->hasReachedQuery = !batch->steps.empty() && batch->steps.front().kind == Step::Kind::QueryPart;
 
     const auto examination = std::make_shared<Examination>();
+    co_await deepen(batch, examination, depth);
+    co_return examination;
+}
+
+Task<> Examiner::reexamine(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination)
+{
+    // Which schemas are on the path depends on which exist.
+    examination->searchPath.reset();
+    return deepen(std::move(batch), std::move(examination), Depth::AsIfHeld);
+}
+
+Task<> Examiner::deepen(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination, Depth depth)
+{
     const auto& plan = examination->plan;
-    Progress progress;
+    Progress progress{.knowsItIsHeld = depth == Depth::AsIfHeld};
     while (true) {
         co_await replan(batch, examination, progress.knowsItIsHeld);
-        const bool isHeld = plan.treatment == model::Treatment::Hold;
+        const bool isHeld = depth == Depth::AsIfHeld || plan.treatment == model::Treatment::Hold;
         if (plan.treatment != model::Treatment::Pass && batch->doubts.empty() && !m_transaction.hasFailed() &&
             !std::exchange(progress.hasDoubtedParameters, true)) {
             batch->doubtParameters();
         }
         const bool wantsPath = (plan.wantsSearchPath || isHeld) && !examination->searchPath;
-        const bool mustRefresh = wantsRefresh(plan, progress);
+        const bool mustRefresh = !progress.hasRefreshed && wantsRefresh(plan, isHeld);
         const bool doubtsNames = plan.usesNamedStatements && m_names->isDistrusted();
         const bool isOnlyReplanned = isHeld != std::exchange(progress.knowsItIsHeld, isHeld);
         if (!mustRefresh && !wantsPath && !doubtsNames && batch->doubts.empty() && !isOnlyReplanned) {
-            co_return examination;
+            co_return;
         }
 
-        if (const auto end = endOfPrelude(*batch, plan)) {
+        if (const auto end = depth == Depth::AsNeeded ? endOfPrelude(*batch, plan) : std::nullopt) {
             co_await m_runner.pass(*batch, plan, *end);
             co_await m_link.settled();
             m_link.checkContinuing();
@@ -63,7 +76,7 @@ Task<std::shared_ptr<Examination>> Examiner::examine(std::shared_ptr<Batch> batc
         } else if (m_transaction.hasFailed() && (mustRefresh || wantsPath || doubtsNames)) {
             failInFailedBlock(*batch, plan);
             co_await replan(batch, examination, false);
-            co_return examination;
+            co_return;
         } else if (mustRefresh) {
             co_await m_catalog.refresh(m_transaction.isInBlock());
             progress.hasRefreshed = true;
@@ -105,10 +118,9 @@ Task<> Examiner::replan(std::shared_ptr<Batch> batch, std::shared_ptr<Examinatio
                    [batch, examination, known = std::move(circumstances)] { examination->plan = plan(*batch, known); });
 }
 
-bool Examiner::wantsRefresh(const Plan& plan, const Progress& progress) const
+bool Examiner::wantsRefresh(const Plan& plan, bool isHeld) const
 {
-    const bool isInDoubt = plan.hasUnknownNames || plan.treatment == model::Treatment::Hold;
-    return !progress.hasRefreshed && (isInDoubt || (plan.usesCatalog && m_catalog.isStale()));
+    return isHeld || plan.hasUnknownNames || (plan.usesCatalog && m_catalog.isStale());
 }
 
 /// A failed block answers no questions until it has been rolled back, and any question would take the snapshot that a

@@ -18,8 +18,16 @@ class Examiner {
 public:
     Examiner(Link& link, std::shared_ptr<Names> names, CatalogView& catalog, Transaction& transaction, Runner& runner);
 
+    enum class Depth {
+        AsNeeded,
+        /// Finds out all that a request needs, even for a unit that would pass, and runs no part of it.
+        AsIfHeld
+    };
+
     /// Throws errors::Abort where it cannot be found out.
-    Task<std::shared_ptr<Examination>> examine(std::shared_ptr<Batch> batch);
+    Task<std::shared_ptr<Examination>> examine(std::shared_ptr<Batch> batch, Depth depth = Depth::AsNeeded);
+    /// Brings an examination up to date with the catalog.
+    Task<> reexamine(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination);
 
 private:
     struct Progress {
@@ -28,9 +36,10 @@ private:
         bool hasDoubtedParameters = false;
     };
 
+    Task<> deepen(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination, Depth depth);
     Task<> compute(const Batch& batch, os::Job job);
     Task<> replan(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination, bool isHeld);
-    [[nodiscard]] bool wantsRefresh(const Plan& plan, const Progress& progress) const;
+    [[nodiscard]] bool wantsRefresh(const Plan& plan, bool isHeld) const;
     [[nodiscard]] std::optional<std::size_t> endOfPrelude(const Batch& batch, const Plan& plan) const;
     Task<> settleDoubts(Batch& batch);
     Task<> recheckNames(const classify::Context& context);

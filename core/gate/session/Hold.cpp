@@ -10,11 +10,11 @@ constexpr unsigned mostFailedLockChecks = 3;
 
 } // namespace
 
-Hold::Hold(Link& link, Transaction& transaction, CatalogView& catalog, Runner& runner)
+Hold::Hold(Link& link, Transaction& transaction, Drafter& drafter, Runner& runner)
     : m_link(link)
     , m_host(link.host())
     , m_transaction(transaction)
-    , m_catalog(catalog)
+    , m_drafter(drafter)
     , m_runner(runner)
 {
 }
@@ -28,12 +28,9 @@ Hold::~Hold()
     }
 }
 
-Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_ptr<const Examination> examination,
-                                std::set<std::string> customSettings)
+Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_ptr<const Examination> examination)
 {
-    // A block that has only described statements holds their locks for nothing.
-    m_transaction.leaveUnusedBlock();
-    const auto drafted = co_await draft(batch, examination, std::move(customSettings));
+    const auto drafted = co_await m_drafter.draft(batch, examination);
     const auto& request = drafted->subject.request;
 
     const auto admission = m_host.open(request, [this, wake = m_host.executor()](Ruling ruling) {
@@ -69,51 +66,11 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
     std::rethrow_exception(exception);
 }
 
-Task<std::shared_ptr<Hold::Draft>> Hold::draft(std::shared_ptr<const Batch> batch,
-                                               std::shared_ptr<const Examination> examination,
-                                               std::set<std::string> customSettings)
-{
-    const auto drafted = std::make_shared<Draft>();
-    const auto& plan = examination->plan;
-    auto& request = drafted->subject.request;
-    request.agent = m_host.terms().agent;
-    request.target = m_host.terms().target;
-    request.target.searchPath = examination->searchPath->named;
-    request.statementClass = plan.statementClass;
-    request.runsAlone = plan.runsAlone && !m_transaction.isInBlock();
-    if (m_transaction.isInBlock()) {
-        request.transaction = m_runner.journal().written();
-    }
-    drafted->subject.context = examination->context;
-
-    LoanJob complete = [drafted, batch, examination, first = batch->next, custom = std::move(customSettings),
-                        redact = m_host.redactor()](Loan& backend) {
-        auto& subject = drafted->subject;
-        drafted->facts = askFacts(backend, custom);
-        subject.request.target.role = drafted->facts.role;
-        subject.request.target.database = drafted->facts.database;
-        subject.request.settings = drafted->facts.settings;
-        subject.request.statements = examination->plan.statements;
-
-        ValueInquiry values(backend, examination->context, batch->encoding, redact);
-        auto shown = subject.request.statements.begin();
-        for (const auto& step : std::span(batch->steps).subspan(first, examination->plan.end - first)) {
-            if (step.startsStatement) {
-                subject.statements.push_back(values.complete(step, *shown++));
-            }
-        }
-    };
-    co_await m_link.probe(m_transaction.isInBlock(), Lane::Probing, std::move(complete));
-    co_return drafted;
-}
-
 Task<> Hold::awaitRuling(review::Subject subject, bool needsReview)
 {
-    if (needsReview && (m_transaction.isInBlock() || m_catalog.isOwn())) {
-        LoanJob review = m_host.reviewer(m_id, std::move(subject));
-        co_await m_link.probe(m_transaction.isInBlock(), Lane::Reviewing, std::move(review));
-    } else if (needsReview) {
-        m_host.review(m_id, std::move(subject));
+    if (needsReview) {
+        auto complete = m_host.completer(m_id);
+        co_await m_drafter.startReview(std::move(subject), std::move(complete));
     }
     co_await m_link.wakeup().until([this] { return m_ruling || m_link.isInterrupted(); });
     if (!m_ruling) {

@@ -1,35 +1,26 @@
 #pragma once
 
-#include "session/Examiner.h"
+#include "session/Drafter.h"
 
 namespace countersign::session {
 
 /// One held unit, from the drafting of its request to the operator's ruling. Destroying it leaves the request.
 class Hold {
 public:
-    Hold(Link& link, Transaction& transaction, CatalogView& catalog, Runner& runner);
+    Hold(Link& link, Transaction& transaction, Drafter& drafter, Runner& runner);
     Hold(const Hold&) = delete;
     Hold& operator=(const Hold&) = delete;
     ~Hold();
 
-    /// `customSettings` names those that the client may have set. Throws errors::Abort if the wait is cut short.
-    Task<Ruling> obtainRuling(std::shared_ptr<const Batch> batch, std::shared_ptr<const Examination> examination,
-                              std::set<std::string> customSettings);
+    /// Throws errors::Abort if the wait is cut short.
+    Task<Ruling> obtainRuling(std::shared_ptr<const Batch> batch, std::shared_ptr<const Examination> examination);
 
     /// To be called a few times a second.
     void tick();
 
 private:
-    struct Draft {
-        review::Subject subject;
-        SessionFacts facts;
-    };
-
     enum class Ending { Cancelled, TimedOut, Blocking, BlockingByAdvisoryLock, Unwatched };
 
-    Task<std::shared_ptr<Draft>> draft(std::shared_ptr<const Batch> batch,
-                                       std::shared_ptr<const Examination> examination,
-                                       std::set<std::string> customSettings);
     Task<> awaitRuling(review::Subject subject, bool needsReview);
     void watchLocks();
     void cutShort(Ending ending, wire::Diagnostic error);
@@ -39,7 +30,7 @@ private:
     Link& m_link;
     Host& m_host;
     Transaction& m_transaction;
-    CatalogView& m_catalog;
+    Drafter& m_drafter;
     Runner& m_runner;
 
     model::RequestId m_id;

@@ -10,12 +10,15 @@ namespace countersign::session {
 
 /// Who the session is between, and on what terms. A reload may change them between two units.
 struct Terms {
+    /// The fingerprint of the gate's key.
+    std::string gate;
     model::Agent agent;
     /// Without the role and the search path, which the client can change.
     model::Target target;
     model::Mode mode = model::Mode::ReadOnly;
     std::vector<std::string> trustedFunctions;
     std::chrono::milliseconds holdTimeout{};
+    std::chrono::milliseconds lockTimeout{};
     config::Limits limits;
 };
 
@@ -50,6 +53,7 @@ public:
 
     [[nodiscard]] virtual const Terms& terms() const = 0;
     [[nodiscard]] virtual std::chrono::steady_clock::time_point now() const = 0;
+    [[nodiscard]] virtual os::Time wallClock() const = 0;
     /// Runs a job on the session's thread and then calls Session::advance, or drops the job if the session is gone.
     virtual os::Executor executor() = 0;
     virtual void offload(Lane lane, os::Job job) = 0;
@@ -66,9 +70,11 @@ public:
     /// `ruled` is called on the session's thread, and never after leave or withdraw.
     virtual std::variant<Admission, wire::Diagnostic> open(model::Request draft, std::function<void(Ruling)> ruled) = 0;
     /// Reviews on a connection of the gate's own, whether or not the session lasts.
-    virtual void review(const model::RequestId& id, review::Subject subject) = 0;
+    virtual void review(review::Subject subject, std::function<void(model::Evidence)> done) = 0;
     /// The same work, for the session to run on the client's own backend.
-    virtual BackendJob reviewer(const model::RequestId& id, review::Subject subject) = 0;
+    virtual BackendJob reviewer(review::Subject subject, std::function<void(model::Evidence)> done) = 0;
+    /// Hands a request its evidence, whether or not the session lasts.
+    virtual std::function<void(model::Evidence)> completer(const model::RequestId& id) = 0;
     virtual void leave(const model::RequestId& id) = 0;
     virtual void withdraw(const model::RequestId& id, std::string reason) = 0;
     virtual void finish(const model::RequestId& id, model::Outcome outcome, os::Job recorded) = 0;

@@ -45,6 +45,30 @@ PortalPointer Names::portal(std::string_view name) const
     return inherited && m_hasBaseTransactionEnded && !inherited->outlivesTransaction ? nullptr : inherited;
 }
 
+std::pair<StatementPointer, PortalPointer> Names::subjectOf(const Step& step) const
+{
+    const auto throughPortal = [this](std::string_view name) {
+        const auto found = portal(name);
+        return std::pair(found ? found->statement : nullptr, found);
+    };
+    switch (step.kind) {
+    case Step::Kind::Bind:
+        return {statement(step.as<wire::Bind>().statement), nullptr};
+    case Step::Kind::Describe: {
+        const auto [object, name] = step.as<wire::Describe>();
+        return object == wire::Object::Portal ? throughPortal(name) : std::pair(statement(name), PortalPointer());
+    }
+    case Step::Kind::Execute:
+        return throughPortal(step.as<wire::Execute>().portal);
+    case Step::Kind::Close:
+        return {};
+    case Step::Kind::Parse:
+    case Step::Kind::QueryPart:
+        break;
+    }
+    return {step.statement, nullptr};
+}
+
 void Names::apply(const Step& step)
 {
     switch (step.kind) {
@@ -62,7 +86,7 @@ void Names::apply(const Step& step)
         }
         break;
     case Step::Kind::Execute:
-        if (step.portal && !step.portal->hasStarted) {
+        if (step.portal && !step.portal->hasStarted && !step.isForGate) {
             const Portal started{
                 .statement = step.statement, .classification = step.classification, .hasStarted = true};
             setPortal(step.as<wire::Execute>().portal, std::make_shared<Portal>(started));

@@ -17,6 +17,9 @@ public:
     [[nodiscard]] StatementPointer statement(std::string_view name) const;
     [[nodiscard]] PortalPointer portal(std::string_view name) const;
 
+    /// The statement that a step prepares, binds, describes or runs, and the portal through which it names it.
+    [[nodiscard]] std::pair<StatementPointer, PortalPointer> subjectOf(const Step& step) const;
+
     /// Does what the server does when the step succeeds.
     void apply(const Step& step);
     void dropUnnamedStatement();

@@ -95,7 +95,7 @@ private:
         context.isParsedAfresh = isParsedAfresh(std::span(m_batch.steps).subspan(m_batch.next));
         context.preparedStatement = [this](const std::string& name) {
             const auto statement = findStatement(name);
-            return statement ? statement->source : nullptr;
+            return statement && !statement->call ? statement->source : nullptr;
         };
         context.cursor = [this](const std::string& name) {
             const auto portal = m_names.portal(name);
@@ -117,6 +117,10 @@ private:
             !isAscii(step.statement->source->sql)) {
             throw errors::Abort{errors::encodingChangedInPipeline()};
         }
+        step.isForGate = planGateCall(step);
+        if (step.isForGate) {
+            return;
+        }
         switch (step.kind) {
         case Step::Kind::Parse:
             checkName(step.as<wire::Parse>().name);
@@ -134,6 +138,33 @@ private:
         case Step::Kind::QueryPart:
             return planStart(step, {});
         }
+    }
+
+    /// Says whether the step is about a call of one of the gate's own functions.
+    bool planGateCall(Step& step)
+    {
+        const auto [statement, portal] = m_names.subjectOf(step);
+        if (!statement || !statement->call) {
+            return false;
+        }
+        step.statement = statement;
+        step.portal = portal;
+        step.classification = emptyStatementClassification();
+        step.access = Access::Untouched;
+        if (step.kind == Step::Kind::Parse) {
+            const auto name = step.as<wire::Parse>().name;
+            checkName(name);
+            if (!name.empty() && m_names.statement(name)) {
+                throw errors::Abort{errors::duplicateStatement(name)};
+            }
+        } else if (step.kind == Step::Kind::Bind) {
+            checkName(step.as<wire::Bind>().portal);
+            step.portal =
+                std::make_shared<Portal>(Portal{statement, step.classification, std::string(step.message.bytes), true});
+        } else if (step.kind != Step::Kind::Describe && std::exchange(m_plan.call, m_plan.end)) {
+            throw errors::Abort{errors::gateCallNotAlone()};
+        }
+        return true;
     }
 
     void checkName(std::string_view name) const
@@ -321,6 +352,9 @@ private:
             m_plan.objection = std::make_shared<wire::Diagnostic>(errors::unsafeToDescribe());
         }
         const auto steps = std::span(m_batch.steps).subspan(m_batch.next, m_plan.end - m_batch.next);
+        if (m_plan.call && std::ranges::any_of(steps, &Step::startsStatement)) {
+            throw errors::Abort{errors::gateCallNotAlone()};
+        }
         m_plan.wantsBlock = m_batch.unit.end == Unit::End::Flush || m_plan.objection;
         std::size_t started = 0;
         for (const auto& step : steps) {
@@ -335,7 +369,7 @@ private:
         }
         m_plan.treatment = model::treatmentOf(m_plan.statementClass, m_circumstances.mode);
         for (const auto& step : steps) {
-            if (step.startsStatement && m_plan.statementClass != StatementClass::Read) {
+            if (step.startsStatement && (m_circumstances.isHeld || m_plan.statementClass != StatementClass::Read)) {
                 m_plan.statements.push_back(present(step, m_batch.encoding, m_circumstances.redact));
             }
         }

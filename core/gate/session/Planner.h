@@ -24,12 +24,15 @@ struct Plan {
     model::Treatment treatment = model::Treatment::Pass;
     /// The strictest among the statements that start.
     model::StatementClass statementClass = model::StatementClass::Read;
-    /// Every statement that starts, in order. Filled in only where one of them is more than a read.
+    /// Every statement that starts, in order. Filled in only where the unit is held, or is more than a read.
     std::vector<model::Statement> statements;
     /// The steps end here, after one that the gate objects to or with the batch.
     std::size_t end = 0;
     /// The error for the last step, which is not sent.
     std::shared_ptr<const wire::Diagnostic> objection;
+
+    /// The step that executes a call of one of the gate's own functions.
+    std::optional<std::size_t> call;
 
     /// The read-only default is not enough, so steps outside a transaction block need one of the gate's own.
     bool wantsBlock = false;

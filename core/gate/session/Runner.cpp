@@ -1,6 +1,10 @@
 #include "session/Runner.h"
 
+#include "embedded/session.h"
 #include "session/Errors.h"
+#include "sql/Quoting.h"
+
+#include <fmt/core.h>
 
 namespace countersign::session {
 namespace {
@@ -13,6 +17,12 @@ bool isExecution(const Step& step)
 bool startsWrite(const Step& step)
 {
     return step.startsStatement && step.classification->statementClass != model::StatementClass::Read;
+}
+
+/// A statement that waits for a lock makes all that come after it wait too. A shorter timeout of the client's stands.
+std::string lockWaitBound(std::chrono::milliseconds timeout, bool isLocal)
+{
+    return fmt::format(embedded::session::boundLockWait, timeout.count(), isLocal);
 }
 
 bool needsOwnMessage(const Step& step)
@@ -48,13 +58,14 @@ Task<> Runner::pass(Batch& batch, const Plan& plan, std::size_t end)
     return run(batch, plan, end);
 }
 
-Task<> Runner::runApproved(Batch& batch, const Plan& plan, signing::VerifiedReceipt receipt)
+Task<> Runner::runApproved(Batch& batch, const Plan& plan, signing::VerifiedReceipt receipt, Task<> lastCheck)
 {
     if (!receipt.approves()) {
         throw std::logic_error("a held statement was about to run against a rejection");
     }
     m_runs.start(std::move(receipt));
-    return run(batch, plan, plan.end);
+    co_await lastCheck;
+    co_await run(batch, plan, plan.end);
 }
 
 Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
@@ -77,6 +88,8 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
             m_transaction.lowerWall();
             const bool isAborted = m_transaction.hasFailed() && isExecution(step) && !step.failure;
             m_sender.sendFailure(step, isAborted ? errors::transactionAborted() : *plan.objection);
+        } else if (step.isForGate) {
+            m_sender.answerForGate(batch, step);
         } else if (m_transaction.hasFailed() && step.kind == Step::Kind::Bind && step.portal->isDeferred) {
             m_sender.sendFailure(step, errors::transactionAborted());
         } else if (!isExecution(step)) {
@@ -148,6 +161,7 @@ void Runner::send(const Batch& batch, std::span<const Step> steps, Sender::Optio
 Task<> Runner::runMeasured(const Batch& batch, const Step& step)
 {
     m_transaction.enter(Access::Writable, true);
+    m_pipeline.inject(lockWaitBound(m_link.host().terms().lockTimeout, true));
     co_await m_link.settled();
     m_link.checkContinuing();
     const auto statement = startsWrite(step) ? std::optional(m_sent) : std::nullopt;
@@ -190,6 +204,14 @@ Task<> Runner::runAlone(const Batch& batch, const Step& step)
     if (step.access == Access::Writable && (receipt == nullptr || !receipt->request().runsAlone)) {
         throw errors::Abort{errors::uninspectable("it was not signed as a statement that runs uncapped")};
     }
+    const auto clientsTimeout = std::make_shared<postgres::Value>();
+    if (receipt != nullptr) {
+        LoanJob ask = [clientsTimeout](Loan& backend) {
+            *clientsTimeout = backend.query("SHOW lock_timeout").rows.at(0).at(0);
+        };
+        co_await m_link.probe(false, Lane::Probing, std::move(ask));
+        m_pipeline.inject(lockWaitBound(m_link.host().terms().lockTimeout, false));
+    }
     if (step.access == Access::Writable && m_transaction.isWritableByDefault()) {
         m_pipeline.inject("SET default_transaction_read_only = off");
     }
@@ -203,6 +225,12 @@ Task<> Runner::runAlone(const Batch& batch, const Step& step)
     co_await complete();
     co_await m_link.synced();
     endTransaction(!m_pipeline.failure());
+    if (*clientsTimeout) {
+        // RESET keeps a setting that the client never changed out of its later requests.
+        m_pipeline.inject("RESET lock_timeout");
+        m_pipeline.inject(fmt::format(embedded::session::restoreLockWait, sql::quoteLiteral(**clientsTimeout)));
+        co_await m_link.synced();
+    }
 }
 
 Task<> Runner::complete()

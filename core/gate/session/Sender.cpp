@@ -147,6 +147,27 @@ Handling Sender::handlingOf(std::span<const Step> steps, const Options& options,
     return handling;
 }
 
+void Sender::answerForGate(const Batch& batch, const Step& step)
+{
+    const auto& call = *step.statement->call;
+    std::string reply;
+    switch (step.kind) {
+    case Step::Kind::Parse:
+        reply = emptyMessage(wire::backend::parseComplete);
+        break;
+    case Step::Kind::Bind:
+        reply = emptyMessage(wire::backend::bindComplete);
+        break;
+    case Step::Kind::Describe:
+        reply = step.portal ? call.rowDescription(wire::formatAt(bindOf(*step.portal).resultFormats, 0))
+                            : call.parameterDescription() + call.rowDescription();
+        break;
+    default:
+        reply = (step.kind == Step::Kind::QueryPart ? call.rowDescription() : "") + GateCall::result(batch.answer);
+    }
+    m_pipeline.makeUp(std::move(reply), [this, &step](bool) { m_names.apply(step); });
+}
+
 void Sender::sendFailure(const Step& step, const wire::Diagnostic& error)
 {
     const bool isUnnamedParse = step.kind == Step::Kind::Parse && step.message.body().starts_with('\0');

@@ -27,6 +27,7 @@ public:
     void sendPreparation(const Batch& batch, const Step& step);
     /// For an Execute, or for adjacent parts of a Query, which travel together.
     void sendExecution(const Batch& batch, std::span<const Step> steps, const Options& options);
+    void answerForGate(const Batch& batch, const Step& step);
     void sendFailure(const Step& step, const wire::Diagnostic& error);
 
 private:

@@ -1,6 +1,9 @@
 #include "session/Session.h"
 
+#include "catalog/Snapshot.h"
 #include "os/Random.h"
+#include "review/Standing.h"
+#include "session/Answers.h"
 #include "session/Errors.h"
 #include "session/Hold.h"
 #include "wire/SqlState.h"
@@ -12,7 +15,6 @@ namespace {
 
 /// How far a client may send ahead of the unit that is being served.
 constexpr std::size_t readAheadBytes = 256UL << 10U;
-constexpr std::size_t mostCustomSettings = 1000;
 
 std::string_view strictestReason(const Plan& plan)
 {
@@ -37,14 +39,6 @@ public:
         }
     }
 
-    /// pg_settings does not list custom settings, so their names are gathered as they go by.
-    void noteSetting(const std::string& name)
-    {
-        if (name.find('.') != std::string::npos && customSettings.size() < mostCustomSettings) {
-            customSettings.insert(name);
-        }
-    }
-
     Link link;
     Inbox inbox;
     std::shared_ptr<Names> names = std::make_shared<Names>();
@@ -52,8 +46,9 @@ public:
     Transaction transaction{link};
     Runner runner{link, inbox, *names, catalog, transaction};
     Examiner examiner{link, names, catalog, transaction, runner};
+    Drafter drafter{link, transaction, catalog, runner.journal()};
+    Answers answers{link, examiner, drafter};
     std::optional<Hold> hold;
-    std::set<std::string> customSettings;
     bool isServing = false;
     bool isClosed = false;
     Task<> life = live();
@@ -137,14 +132,27 @@ private:
         } else if (plan.treatment == model::Treatment::Hold) {
             co_await holdAndRun(batch, examination);
         } else {
+            co_await answerCall(*batch, plan);
             co_await recordWrites(plan);
             co_await runner.pass(*batch, plan, plan.end);
         }
         for (const auto& step : batch->steps) {
             if (step.startsStatement) {
-                std::ranges::for_each(step.classification->settings, [this](const auto& name) { noteSetting(name); });
+                std::ranges::for_each(step.classification->settings,
+                                      [this](const auto& name) { drafter.noteSetting(name); });
             }
         }
+    }
+
+    Task<> answerCall(Batch& batch, const Plan& plan)
+    {
+        if (!plan.call) {
+            co_return;
+        }
+        if (transaction.hasFailed()) {
+            throw errors::Abort{errors::transactionAborted()};
+        }
+        batch.answer = co_await answers.answer(batch, batch.steps[*plan.call]);
     }
 
     Task<> recordWrites(const Plan& plan)
@@ -163,13 +171,31 @@ private:
 
     Task<> holdAndRun(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination)
     {
-        hold.emplace(link, transaction, catalog, runner);
-        auto ruling = co_await hold->obtainRuling(batch, examination, customSettings);
+        hold.emplace(link, transaction, drafter, runner);
+        auto ruling = co_await hold->obtainRuling(batch, examination);
         hold.reset();
         if (auto* receipt = std::get_if<signing::VerifiedReceipt>(&ruling)) {
-            co_await runner.runApproved(*batch, examination->plan, std::move(*receipt));
+            auto lastCheck = checkStillStands(batch, examination, *receipt);
+            co_await runner.runApproved(*batch, examination->plan, *receipt, std::move(lastCheck));
         } else {
             co_await runner.fail(std::get<wire::Diagnostic>(ruling));
+        }
+    }
+
+    Task<> checkStillStands(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination,
+                            signing::VerifiedReceipt receipt)
+    {
+        const auto& approved = receipt.request();
+        co_await catalog.refresh(transaction.isInBlock());
+        if (catalog.snapshot()->fingerprint() == approved.schemaFingerprint &&
+            examination->context.snapshot->fingerprint() == approved.schemaFingerprint &&
+            objectsFingerprintOf(*examination) == approved.objectsFingerprint) {
+            co_return;
+        }
+        co_await examiner.reexamine(batch, examination);
+        const auto fresh = co_await drafter.draftAndReview(batch, examination);
+        if (const auto difference = review::firstDifference(approved, fresh)) {
+            throw errors::Abort{errors::noLongerStands(approved.id, *difference)};
         }
     }
 };
@@ -178,7 +204,7 @@ Session::Session(Host& host, ServerParameters parameters, const wire::Parameters
     : m_machine(std::make_unique<Machine>(host, std::move(parameters)))
 {
     for (const auto& [name, value] : startupSettings) {
-        m_machine->noteSetting(name);
+        m_machine->drafter.noteSetting(name);
     }
     m_machine->life.start();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "classify/Classification.h"
+#include "session/GateCall.h"
 #include "sql/Parser.h"
 #include "wire/Backend.h"
 
@@ -21,6 +22,7 @@ struct Statement {
     std::optional<sql::Statement> parsed;
     /// The server can parse it and the gate cannot.
     bool isUnreadable = false;
+    std::optional<GateCall> call;
 
     /// A reusable classification, and the catalog that it holds for.
     mutable ClassificationPointer cached;
@@ -78,6 +80,8 @@ struct Step {
     bool startsStatement = false;
     /// The client has closed or replaced the statement that its deferred portal was bound to.
     bool hasLostStatement = false;
+    /// The gate answers it in the server's stead.
+    bool isForGate = false;
 
     template <typename Message>
     [[nodiscard]] Message as() const

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "session/Examiner.h"
+
+namespace countersign::session {
+
+struct Draft {
+    review::Subject subject;
+    SessionFacts facts;
+};
+
+/// Turns an examined unit into a request, and has it reviewed where the session's own objects and rows can be seen.
+/// Each of these throws errors::Abort if the unit is interrupted.
+class Drafter {
+public:
+    Drafter(Link& link, Transaction& transaction, const CatalogView& catalog, const Journal& journal);
+
+    /// pg_settings does not list custom settings, so their names are gathered as they go by.
+    void noteSetting(const std::string& name);
+
+    Task<std::shared_ptr<Draft>> draft(std::shared_ptr<const Batch> batch,
+                                       std::shared_ptr<const Examination> examination);
+
+    /// Waits only while the client's own backend is in use. Any thread may call `done`.
+    Task<> startReview(review::Subject subject, std::function<void(model::Evidence)> done);
+
+    /// The whole request, for a review that no approver is to see.
+    Task<model::Request> draftAndReview(std::shared_ptr<const Batch> batch,
+                                        std::shared_ptr<const Examination> examination);
+
+private:
+    Link& m_link;
+    Transaction& m_transaction;
+    const CatalogView& m_catalog;
+    const Journal& m_journal;
+    std::set<std::string> m_customSettings;
+};
+
+std::string objectsFingerprintOf(const Examination& examination);
+
+} // namespace countersign::session

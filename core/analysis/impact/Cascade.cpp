@@ -14,6 +14,8 @@ namespace countersign::impact {
 
 namespace {
 
+constexpr std::int64_t mostFollowedRows = 1'000'000;
+
 // Rows are known by their table and ctid. UNION drops those already met, which ends cycles. Our operators are
 // qualified, since the query runs under the client's search path.
 constexpr std::string_view closureQuery = R"(
@@ -141,6 +143,9 @@ private:
     /// Returns why it could not count, if so.
     std::string count()
     {
+        if (m_direct.count > mostFollowedRows) {
+            return "following this many rows would take too long";
+        }
         std::set<std::string> seeds;
         std::vector<std::string> joins;
         std::set<std::size_t> deleting;

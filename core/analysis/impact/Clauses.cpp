@@ -105,19 +105,65 @@ Write readUpdate(sql::Node tree, Phrase text)
     return write;
 }
 
-Conflict readConflict(sql::Node insert)
+Conflict readConflict(sql::Node clause)
 {
-    Conflict conflict;
-    for (const auto column : insert["cols"]) {
-        conflict.insertedColumns.emplace_back(column["name"].text());
-    }
-    for (const auto key : insert["onConflictClause"]["infer"]["indexElems"]) {
-        conflict.keys.emplace_back(key["name"].text());
-    }
-    if (std::ranges::count(conflict.keys, std::string()) > 0) {
-        conflict.keys.clear();
+    Conflict conflict{.constraint = std::string(clause["infer"]["conname"].text()),
+                      .assignments = clause["targetList"],
+                      .condition = clause["whereClause"]};
+    for (const auto key : clause["infer"]["indexElems"]) {
+        conflict.keys.emplace(key["name"].text());
     }
     return conflict;
+}
+
+Insertion readInsertedColumns(sql::Node columns, sql::Node overriding)
+{
+    Insertion insertion{.storesItsValues = overriding.text() != "OVERRIDING_USER_VALUE"};
+    for (const auto column : columns) {
+        insertion.columns.emplace_back(column["name"].text());
+        insertion.storesItsValues = insertion.storesItsValues && !column["indirection"];
+    }
+    return insertion;
+}
+
+/// `text` holds one row of VALUES, in its parentheses.
+Insertion::Row readRow(Phrase text)
+{
+    Insertion::Row row;
+    for (const auto item : text.enclosed().before.split(",")) {
+        row.push_back(item.has(0, "default") ? std::nullopt : std::optional(item.text()));
+    }
+    return row;
+}
+
+/// Whether the list has a `*`, which stands for any number of values.
+bool hasStar(sql::Node list)
+{
+    bool found = false;
+    sql::walk(list, [&found](sql::Node node) {
+        found = found || node.is("A_Star");
+        return !node.is("SubLink");
+    });
+    return found;
+}
+
+Insertion readInsertion(sql::Node tree, Phrase text)
+{
+    constexpr std::size_t mostListedRows = 1000;
+    const auto query = tree["selectStmt"];
+    const auto lists = query["valuesLists"];
+    auto insertion = readInsertedColumns(tree["cols"], tree["override"]);
+    insertion.storesItsValues = insertion.storesItsValues && query;
+    const auto list = lists ? lists.at(0) : query["targetList"];
+    if (!list || hasStar(list)) {
+        return insertion;
+    }
+    insertion.width = list.size();
+    const bool isBare = !query["sortClause"] && !query["limitCount"] && !query["limitOffset"];
+    if (text.has(0, "values") && lists && isBare && lists.size() <= mostListedRows) {
+        std::ranges::transform(text.from(1).split(","), std::back_inserter(insertion.rows), readRow);
+    }
+    return insertion;
 }
 
 std::optional<std::int64_t> listedRowsOf(sql::Node query)
@@ -153,6 +199,7 @@ std::vector<Write> readInsert(sql::Node tree, Phrase text)
     const auto clause = tree["onConflictClause"];
     if (!clause) {
         insert.sources = query.text();
+        insert.insertion = readInsertion(tree, query);
         return {insert};
     }
 
@@ -161,7 +208,8 @@ std::vector<Write> readInsert(sql::Node tree, Phrase text)
         start = query.has(position + 1, "conflict") ? position : start;
     }
     insert.sources = query.first(start).text();
-    insert.conflict = readConflict(tree);
+    insert.insertion = readInsertion(tree, query.first(start));
+    insert.conflict = readConflict(clause);
     if (clause["action"].text() != "ONCONFLICT_UPDATE") {
         return {insert};
     }
@@ -170,6 +218,17 @@ std::vector<Write> readInsert(sql::Node tree, Phrase text)
     const auto list = readCondition(update, clause["whereClause"], query.from(start).cut("do").after.from(2));
     update.assignments = readAssignments(clause["targetList"], list);
     return {insert, update};
+}
+
+Insertion readMergeInsertion(sql::Node clause, Phrase text)
+{
+    auto insertion = readInsertedColumns(clause["targetList"], clause["override"]);
+    insertion.storesItsValues = insertion.storesItsValues && clause["values"] && !hasStar(clause["values"]);
+    if (insertion.storesItsValues) {
+        insertion.width = clause["values"].size();
+        insertion.rows = {readRow(text.cut("values").after)};
+    }
+    return insertion;
 }
 
 /// Each WHEN clause is an UPDATE … FROM, a DELETE … USING or an INSERT … SELECT, for the rows that earlier ones leave.
@@ -201,6 +260,8 @@ std::vector<Write> readMerge(sql::Node tree, Phrase text)
         }
         if (halves.after.has(0, "insert")) {
             write.action = RowAction::Insert;
+            write.insertion = readMergeInsertion(clause, halves.after);
+            write.insertion.from = write.matches();
             write.sources = "select " + write.matches();
         } else if (halves.after.has(0, "update")) {
             write.action = RowAction::Update;

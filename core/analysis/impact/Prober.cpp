@@ -18,6 +18,16 @@ constexpr std::chrono::seconds countingAllowance{10};
 constexpr std::chrono::seconds planningAllowance{20};
 constexpr std::chrono::seconds wholeAllowance{30};
 
+// Every probe may take a moment. What goes beyond that comes out of one allowance, or the slow probes of a single
+// statement on a large table would add up.
+constexpr std::chrono::milliseconds quickProbe{100};
+constexpr std::chrono::milliseconds slowProbesAllowance{1200};
+
+// The planner's cost says too little about smaller tables, whose statistics are often missing.
+constexpr std::int64_t largeTableRows = 1'000'000;
+// About ten times what a server gets through in a second.
+constexpr double hopelessCost = 5e6;
+
 std::string objectionTo(const classify::Classification& found)
 {
     if (found.statementClass != model::StatementClass::Read) {
@@ -44,16 +54,21 @@ std::string doubtFrom(const classify::Classification& found, sql::Node tree)
     return {};
 }
 
-std::optional<std::int64_t> plannedRows(const Answer& plan)
+/// A number in the top line of a plan, which ends as in `(cost=0.00..35.50 rows=2550 width=4)`.
+std::optional<double> plannedNumber(const Answer& plan, std::string_view label)
 {
-    constexpr std::string_view label = " rows=";
-    constexpr double mostRows = 1e15;
     const auto& top = *plan.rows.at(0).at(0);
     const auto position = top.rfind(label);
-    if (position == std::string::npos) {
-        return std::nullopt;
-    }
-    return static_cast<std::int64_t>(std::min(std::stod(top.substr(position + label.size())), mostRows));
+    return position == std::string::npos ? std::nullopt : std::optional(std::stod(top.substr(position + label.size())));
+}
+
+Figure plannedRows(const Answer& plan, const std::string& reason)
+{
+    constexpr double mostRows = 1e15;
+    const auto rows = plan ? plannedNumber(plan, " rows=") : std::nullopt;
+    return rows ? Figure::estimated(static_cast<std::int64_t>(std::min(*rows, mostRows)),
+                                    reason + "; this is the planner's estimate")
+                : Figure::unknown(reason);
 }
 
 } // namespace
@@ -116,7 +131,7 @@ Prober::Probe Prober::prepare(const std::string& query, const Bindings& bindings
     return probe;
 }
 
-Answer Prober::send(const Probe& probe, std::chrono::seconds allowance)
+Answer Prober::send(const Probe& probe, std::chrono::seconds allowance, std::chrono::milliseconds timeout)
 {
     if (!probe.objection.empty()) {
         return {Answer::Kind::Refused, probe.objection};
@@ -126,6 +141,9 @@ Answer Prober::send(const Probe& probe, std::chrono::seconds allowance)
     }
     try {
         const postgres::Savepoint scope(m_backend);
+        if (timeout < longestProbe) {
+            setLocally(m_backend, "statement_timeout", std::to_string(timeout.count()));
+        }
         return {.rows = m_backend.query(probe.text, probe.values).rows};
     } catch (const postgres::QueryError& error) {
         if (isTimeout(error)) {
@@ -135,26 +153,43 @@ Answer Prober::send(const Probe& probe, std::chrono::seconds allowance)
     }
 }
 
+Answer Prober::sendWithinBudget(const Probe& probe)
+{
+    using std::chrono::milliseconds;
+    const auto timeout = std::clamp(quickProbe + slowProbesAllowance - m_spentOnSlowProbes, quickProbe, longestProbe);
+    const auto start = std::chrono::steady_clock::now();
+    auto answer = send(probe, countingAllowance, timeout);
+    const auto taken = std::chrono::duration_cast<milliseconds>(std::chrono::steady_clock::now() - start);
+    m_spentOnSlowProbes += std::max(taken - quickProbe, milliseconds::zero());
+    return answer;
+}
+
+Answer Prober::plan(const std::string& query, const Bindings& bindings)
+{
+    return send(prepare("explain " + query, bindings), planningAllowance, longestProbe);
+}
+
 Answer Prober::ask(const std::string& query, const Bindings& bindings)
 {
-    return send(prepare(query, bindings), countingAllowance);
+    return sendWithinBudget(prepare(query, bindings));
 }
 
 Figure Prober::count(const std::string& query, const Bindings& bindings)
 {
+    if (m_relations.mostRows() > largeTableRows) {
+        if (const auto planned = plan(query, bindings); planned && plannedNumber(planned, "..") > hopelessCost) {
+            return plannedRows(planned, "counting would take too long");
+        }
+    }
     const auto probe = prepare(fmt::format("select pg_catalog.count(*) from ({}) countersign_rows", query), bindings);
-    const auto answer = send(probe, countingAllowance);
+    const auto answer = sendWithinBudget(probe);
     if (answer) {
         auto figure = Figure::counted(*toCount(answer.rows.at(0).at(0)));
         figure.doubt(probe.doubt);
         return figure;
     }
-    if (answer.kind == Answer::Kind::TooSlow) {
-        if (const auto plan = send(prepare("explain " + query, bindings), planningAllowance)) {
-            return Figure::estimated(plannedRows(plan), answer.reason + "; this is the planner's estimate");
-        }
-    }
-    return Figure::unknown(answer.reason);
+    return answer.kind == Answer::Kind::TooSlow ? plannedRows(plan(query, bindings), answer.reason)
+                                                : Figure::unknown(answer.reason);
 }
 
 Figure Prober::countAll(const Relation& relation, const std::string& fromItem)

@@ -9,6 +9,9 @@
 
 namespace countersign::impact {
 
+/// The review's statement timeout.
+inline constexpr std::chrono::milliseconds longestProbe{1000};
+
 /// The values of a statement's `$n`.
 struct Bindings {
     std::vector<postgres::Value> values;
@@ -74,13 +77,17 @@ private:
 
     [[nodiscard]] bool isPast(std::chrono::seconds allowance) const;
     Probe prepare(const std::string& query, const Bindings& bindings);
-    Answer send(const Probe& probe, std::chrono::seconds allowance);
+    Answer send(const Probe& probe, std::chrono::seconds allowance, std::chrono::milliseconds timeout);
+    /// Sends a probe that reads rows, and charges what it takes beyond a moment to the time for slow ones.
+    Answer sendWithinBudget(const Probe& probe);
+    Answer plan(const std::string& query, const Bindings& bindings);
 
     postgres::Backend& m_backend;
     Relations& m_relations;
     classify::Classifier m_classifier;
     std::stop_token m_stop;
     std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
+    std::chrono::milliseconds m_spentOnSlowProbes{0};
     std::map<std::string, bool> m_changesNothing;
 };
 

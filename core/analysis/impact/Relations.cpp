@@ -64,6 +64,15 @@ const Relation& Relations::at(postgres::Oid oid)
     });
 }
 
+std::int64_t Relations::mostRows() const
+{
+    std::int64_t most = 0;
+    for (const auto& [oid, relation] : m_relations) {
+        most = std::max(most, relation.estimatedRows.value_or(0));
+    }
+    return most;
+}
+
 const std::vector<Column>& Relations::columns(const Relation& relation)
 {
     return remembered(m_columns, relation.oid, [&] {
@@ -102,6 +111,22 @@ const std::vector<ForeignKey>& Relations::foreignKeys(const Relation& relation)
             keys.back().columns.push_back({*row[6], *row[7], *row[8], isTrue(row[9]), isTrue(row[10])});
         }
         return keys;
+    });
+}
+
+const std::vector<UniqueIndex>& Relations::uniqueIndexes(const Relation& relation)
+{
+    return remembered(m_uniqueIndexes, relation.oid, [&] {
+        std::vector<UniqueIndex> indexes;
+        for (const auto& row : rowsAbout(m_backend, embedded::impact::uniqueIndexes, relation.oid)) {
+            if (indexes.empty() || indexes.back().oid != toOid(row[0])) {
+                indexes.push_back({.oid = toOid(row[0]), .constraint = row[1].value_or("")});
+            }
+            auto& index = indexes.back();
+            index.isPlain = index.isPlain && isTrue(row[2]);
+            index.keys.push_back({*row[3], *row[4]});
+        }
+        return indexes;
     });
 }
 

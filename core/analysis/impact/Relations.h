@@ -81,6 +81,25 @@ struct ForeignKey {
     std::vector<Pair> columns;
 };
 
+/// An index that a new row can conflict on.
+struct UniqueIndex {
+    struct Key {
+        /// Empty for an expression.
+        std::string column;
+        /// As SQL.
+        std::string equality;
+
+        bool operator==(const Key&) const = default;
+    };
+
+    postgres::Oid oid = 0;
+    /// The name of the constraint that owns it, if one does.
+    std::string constraint;
+    /// Two rows conflict exactly when all their keys are equal and none is NULL.
+    bool isPlain = true;
+    std::vector<Key> keys;
+};
+
 /// What holds for at least one of the functions that share a name.
 struct FunctionTraits {
     bool returnsSet = false;
@@ -100,11 +119,15 @@ public:
     /// Resolves a quoted name along the current search path. Null where there is no such relation.
     const Relation* find(const std::string& name);
     const Relation& at(postgres::Oid oid);
+    /// The estimated rows of the largest relation that has been asked for.
+    [[nodiscard]] std::int64_t mostRows() const;
 
     const std::vector<Column>& columns(const Relation& relation);
     const std::vector<Hook>& hooks(const Relation& relation);
     /// Those that refer to it or to its children.
     const std::vector<ForeignKey>& foreignKeys(const Relation& relation);
+    /// With those that only one of its partitions has.
+    const std::vector<UniqueIndex>& uniqueIndexes(const Relation& relation);
     /// The view's query, with its names qualified.
     const std::string& definition(const Relation& view);
 
@@ -119,6 +142,7 @@ private:
     std::map<postgres::Oid, std::vector<Column>> m_columns;
     std::map<postgres::Oid, std::vector<Hook>> m_hooks;
     std::map<postgres::Oid, std::vector<ForeignKey>> m_foreignKeys;
+    std::map<postgres::Oid, std::vector<UniqueIndex>> m_uniqueIndexes;
     std::map<postgres::Oid, std::string> m_definitions;
     std::map<std::string, FunctionTraits> m_functions;
     std::map<postgres::Oid, std::string> m_types;

@@ -79,6 +79,11 @@ void markCut(postgres::Value& value)
     }
 }
 
+Sampling noSample(const Relation& relation, const Answer& answer)
+{
+    return {.note = fmt::format("has no sample of {}: {}", relation.name, answer.reason)};
+}
+
 } // namespace
 
 Sampling takeSample(const Selection& selection, Relations& relations, Prober& prober)
@@ -111,7 +116,7 @@ Sampling takeSample(const Selection& selection, Relations& relations, Prober& pr
 
     auto answer = prober.ask(sampleQuery(selection, columns, newValues, comparisons), selection.bindings);
     if (!answer) {
-        return {.note = fmt::format("has no sample of {}: {}", relation.name, answer.reason)};
+        return noSample(relation, answer);
     }
     Sampling sampling;
     for (auto& row : answer.rows) {
@@ -133,6 +138,35 @@ Sampling takeSample(const Selection& selection, Relations& relations, Prober& pr
         sampling.sample = std::move(sample);
     }
     return sampling;
+}
+
+Sampling takeSample(const Selection& insert, const NewRows& rows, Relations& relations, Prober& prober)
+{
+    const auto& relation = insert.target.named();
+    model::Sample sample{.relation = relation.name, .action = model::RowAction::Insert};
+    std::vector<std::string> names;
+    std::vector<std::string> values;
+    for (const auto& column : relations.columns(relation)) {
+        sample.columns.push_back(column.name);
+        if (rows.has(column.name)) {
+            values.push_back(shown(names.size()));
+            names.push_back(fmt::format("v{}", names.size()));
+        } else {
+            values.emplace_back("null");
+            sample.unknownColumns.push_back(column.name);
+        }
+    }
+    auto answer = prober.ask(fmt::format("{} select {} from ({} limit {}) countersign_sample({})", insert.write.with,
+                                         fmt::join(values, ", "), rows.query, sampleRows, fmt::join(names, ", ")),
+                             insert.bindings);
+    if (!answer) {
+        return noSample(relation, answer);
+    }
+    for (auto& row : answer.rows) {
+        std::ranges::for_each(row, markCut);
+        sample.rows.push_back({.after = std::move(row)});
+    }
+    return sample.rows.empty() ? Sampling() : Sampling{.sample = std::move(sample)};
 }
 
 } // namespace countersign::impact

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "impact/Selection.h"
+#include "impact/NewRows.h"
 
 namespace countersign::impact {
 
@@ -13,5 +13,8 @@ struct Sampling {
 
 /// A few of the rows that an UPDATE or DELETE reaches, before and after. A long value is cut, and ends with "…".
 Sampling takeSample(const Selection& selection, Relations& relations, Prober& prober);
+
+/// A few of the rows that an INSERT adds.
+Sampling takeSample(const Selection& insert, const NewRows& rows, Relations& relations, Prober& prober);
 
 } // namespace countersign::impact

@@ -23,8 +23,4 @@ struct Selection {
 /// The value that an UPDATE stores in a column that it assigns, as SQL. Nothing where only the execution can tell.
 std::optional<std::string> storedValue(const Selection& selection, const Column& column, Prober& prober);
 
-/// Recasts either half of an upsert as the UPDATE … FROM that meets the existing rows with the same keys. Nothing
-/// where the keys are not plain columns that the INSERT gives values for.
-std::optional<Selection> conflictingRows(Selection upsert, Relations& relations);
-
 } // namespace countersign::impact

@@ -3,6 +3,8 @@
 #include "model/Evidence.h"
 #include "sql/Parser.h"
 
+#include <set>
+
 namespace countersign::impact {
 
 struct Assignment {
@@ -12,12 +14,31 @@ struct Assignment {
     sql::Node tree;
 };
 
+/// What an INSERT puts into which columns.
+struct Insertion {
+    /// Expressions. DEFAULT is absent.
+    using Row = std::vector<std::optional<std::string>>;
+
+    /// Empty where it names none.
+    std::vector<std::string> columns;
+    /// How many values a row has, where the text shows that.
+    std::optional<std::size_t> width;
+    /// Its VALUES. Empty for a query, and for a list so long that it is treated as one.
+    std::vector<Row> rows;
+    /// In a MERGE: the FROM and WHERE clauses that its one row is evaluated with.
+    std::string from;
+    /// False for DEFAULT VALUES and OVERRIDING USER VALUE, and where only a part of a column is filled.
+    bool storesItsValues = false;
+};
+
 /// An INSERT's ON CONFLICT clause.
 struct Conflict {
-    /// Empty unless the clause names plain columns.
-    std::vector<std::string> keys;
-    /// The columns that the INSERT names.
-    std::vector<std::string> insertedColumns;
+    /// The columns that it names, with an empty name for an expression.
+    std::set<std::string> keys;
+    std::string constraint;
+    /// Those of DO UPDATE.
+    sql::Node assignments;
+    sql::Node condition;
 };
 
 /// One way in which a statement changes one relation, as pieces of the statement's own text. A statement has several
@@ -45,6 +66,7 @@ struct Write {
     std::optional<std::int64_t> listedRows;
     /// The expressions of a VALUES list with one row.
     std::string onlyRow;
+    Insertion insertion;
     /// On both halves of an upsert. The updating half has the INSERT's query as its `sources`.
     std::optional<Conflict> conflict;
 

@@ -4,6 +4,7 @@
 #include "impact/Queries.h"
 #include "impact/Sampling.h"
 #include "impact/Syntax.h"
+#include "impact/Upsert.h"
 
 #include <fmt/format.h>
 
@@ -28,6 +29,7 @@ public:
     {
         checkCalls();
         m_hasSeveralWrites = writes.size() > 1;
+        m_hasSeveralParts = m_hasSeveralWrites && writes.front().origin != writes.back().origin;
         for (const auto& write : writes) {
             const auto name = relationName(write.target);
             const bool mayHaveMoved = m_with.history.movesNames() && !write.target["schemaname"];
@@ -153,31 +155,56 @@ private:
         if (selection.write.conflict) {
             examineUpsert(selection);
         } else if (selection.write.action == model::RowAction::Insert) {
-            add(selection, countNewRows(selection.write));
+            addNew(selection, countNewRows(selection.write),
+                   m_with.wantsSamples ? newRowsOf(selection, m_with.relations, m_with.prober) : std::nullopt);
         } else {
             addExisting(selection, probe(selection.write, selection.select("")));
         }
     }
 
-    void examineUpsert(Selection selection)
+    /// Why a count of either half of an upsert may not be what happens, beyond the reasons that any write has.
+    std::string doubtAboutUpsert(const Selection& half, const Upsert& upsert)
     {
-        auto offered = countNewRows(selection.write);
-        const auto existing = conflictingRows(selection, m_with.relations);
-        auto conflicts = existing ? probe(existing->write, existing->select("")) : Figure();
-        conflicts.doubt("conflicts are foreseen by comparing the key columns");
-        offered.doubt(conflicts.count ? conflicts.note : "at most this many, since conflicts could not be foreseen");
+        if (!upsert.doubt.empty()) {
+            return upsert.doubt;
+        }
+        const auto& table = half.target.table();
+        if (m_hasSeveralParts || m_with.history.changesRowsOf(table)) {
+            return "another write may change which of its rows conflict";
+        }
+        auto doubt = doubtAbout(table, Hook::Event::Insert, m_with);
+        if (!doubt.empty() || !half.write.conflict->assignments) {
+            return doubt;
+        }
+        if (probe(half.write, upsert.repeatedKeys).count != 0) {
+            return "it may offer one key twice, which makes DO UPDATE fail";
+        }
+        return doubtAbout(table, Hook::Event::Update, m_with);
+    }
 
-        if (selection.write.action == model::RowAction::Insert) {
-            if (offered.count && conflicts.count) {
-                offered.count = std::max<std::int64_t>(*offered.count - *conflicts.count, 0);
+    void examineUpsert(Selection half)
+    {
+        const bool isInsert = half.write.action == model::RowAction::Insert;
+        const auto upsert = foreseeConflicts(half, m_with.relations, m_with.prober);
+        Figure figure;
+        if (upsert && (isInsert || upsert->updated)) {
+            figure = probe(half.write, isInsert ? upsert->inserted : upsert->updated->select(""));
+        }
+        if (figure.count) {
+            figure.doubt(doubtAboutUpsert(half, *upsert));
+            if (isInsert) {
+                addNew(half, figure, upsert->fresh);
+            } else {
+                addExisting(*upsert->updated, figure);
             }
-            add(selection, offered);
-        } else if (conflicts.count) {
-            addExisting(*existing, conflicts);
-        } else {
-            selection.write.obstacle = "conflicts could not be foreseen";
-            add(selection, offered);
-            addConsequences(selection, Figure::unknown(selection.write.obstacle));
+            return;
+        }
+        auto offered = countNewRows(half.write);
+        offered.doubt("at most this many, since conflicts could not be foreseen");
+        add(half, offered);
+        if (!isInsert) {
+            half.write.obstacle = "conflicts could not be foreseen";
+            addConsequences(half, Figure::unknown(half.write.obstacle));
         }
     }
 
@@ -202,13 +229,25 @@ private:
         }
         addConsequences(selection, add(selection, figure));
         if (mayHaveRows && m_with.wantsSamples) {
-            auto sampling = takeSample(selection, m_with.relations, m_with.prober);
-            if (sampling.sample) {
-                m_effects.samples.push_back(std::move(*sampling.sample));
-            }
-            if (!sampling.note.empty()) {
-                m_effects.notes.push_back(std::move(sampling.note));
-            }
+            addSample(takeSample(selection, m_with.relations, m_with.prober));
+        }
+    }
+
+    void addNew(const Selection& selection, const Figure& figure, const std::optional<NewRows>& rows)
+    {
+        add(selection, figure);
+        if (figure.count > 0 && m_with.wantsSamples && rows && rows->isRepeatable) {
+            addSample(takeSample(selection, *rows, m_with.relations, m_with.prober));
+        }
+    }
+
+    void addSample(Sampling sampling)
+    {
+        if (sampling.sample) {
+            m_effects.samples.push_back(std::move(*sampling.sample));
+        }
+        if (!sampling.note.empty()) {
+            m_effects.notes.push_back(std::move(sampling.note));
         }
     }
 
@@ -271,6 +310,7 @@ private:
     const Examination& m_with;
     Effects m_effects;
     bool m_hasSeveralWrites = false;
+    bool m_hasSeveralParts = false;
     /// The origin of the write behind each of the effects' rows.
     std::vector<std::size_t> m_origins;
 };

@@ -17,10 +17,12 @@ private slots:
     void leavesUnreadableValuesUnknown();
     void samplesValuesAsTheyWouldBeStored();
     void samplesNoValueThatItCannotKnow();
+    void samplesNewRows();
     void cutsLongValuesVisibly();
     void takesOnRoleAndSettingsAndGivesThemBack();
     void reportsARoleThatItCannotTakeOn();
     void fallsBackOnThePlanner();
+    void attemptsNoHopelessCount();
     void doesNotWaitForLocks();
     void sendsOnlyReads();
     void judgesAccess_data();
@@ -119,6 +121,30 @@ void ReviewTest::samplesNoValueThatItCannotKnow()
     QCOMPARE(stamped.unknownColumns, std::vector<std::string>{"updated_at"});
 }
 
+void ReviewTest::samplesNewRows()
+{
+    test::Trial trial(m_database, "create table t (id int primary key, price numeric(5, 2), at timestamptz);"
+                                  "insert into t values (1, 1)");
+    const auto listed = trial.review("insert into t (at, price, id) values (now(), 1 / 3.0, 2.6), (null, '2', 4)");
+    QCOMPARE(test::describe(listed.impact.samples.at(0)), " -> 3|0.33|NULL\n -> 4|2.00|NULL");
+    QCOMPARE(listed.impact.samples.at(0).unknownColumns, std::vector<std::string>{"at"});
+
+    const auto samplesOf = [&trial](const std::string& sql) {
+        QStringList samples;
+        for (const auto& sample : trial.review(sql).impact.samples) {
+            samples << test::describe(sample);
+        }
+        return samples.join("; ");
+    };
+    QCOMPARE(samplesOf("insert into t select id + 1, 7 from t"), " -> 2|7.00|NULL");
+    QCOMPARE(samplesOf("insert into t select id + 1, random() from t"), "");
+    QCOMPARE(samplesOf("insert into t values (1, 5), (2, 6) on conflict (id) do update set price = excluded.price"),
+             " -> 2|6.00|NULL; 1|1.00|NULL -> 1|5.00|NULL");
+    QCOMPARE(
+        samplesOf("merge into t using generate_series(1, 2) n on id = n when not matched then insert values (n, n)"),
+        " -> 2|2.00|NULL");
+}
+
 void ReviewTest::cutsLongValuesVisibly()
 {
     test::Trial trial(m_database, "create table t as select repeat('é', 200) a, repeat('é', 5000) b from teams");
@@ -163,6 +189,18 @@ void ReviewTest::fallsBackOnThePlanner()
             .impact.rows;
     QCOMPARE(test::describe(rows), "public.comments delete ~800; public.documents delete ~160");
     QVERIFY(rows.at(0).note.ends_with("the planner's estimate"));
+}
+
+void ReviewTest::attemptsNoHopelessCount()
+{
+    const test::Database database(test::Database::Content::Empty);
+    database.execute("create unlogged table large as select generate_series(1, 1200000) n; analyze large");
+    const auto rows = test::Trial(database)
+                          .review("delete from large where (select count(*) from large b where b.n < large.n) = 7")
+                          .impact.rows;
+    QCOMPARE(rows.at(0).basis, model::Basis::Estimated);
+    QCOMPARE(rows.at(0).note, "counting would take too long; this is the planner's estimate");
+    QVERIFY(database.log().find("countersign_rows") == std::string::npos);
 }
 
 void ReviewTest::doesNotWaitForLocks()

@@ -161,6 +161,34 @@ void addInsertsAndCompounds()
              "private.jobs delete 31; public.notes delete 2; public.teams update 8");
 }
 
+void addUpserts()
+{
+    constexpr auto pairsSchema =
+        "create table pairs (a int, b varchar(9), n int default 0, at timestamptz, "
+        "constraint one unique (a, b)); insert into pairs values (1, 'x'), (2, 'x'), (3, null)";
+    addExact(
+        "upsert",
+        "insert into teams values (7, 'a'), (8, 'b'), (9, 'c') on conflict (id) do update set name = excluded.name",
+        "public.teams insert 1; public.teams update 2");
+    addExact("do nothing", "insert into teams values (8, 'b'), (9, 'c'), (9, 'd') on conflict do nothing",
+             "public.teams insert 1");
+    addExact("upsert of a query with a condition",
+             "insert into teams as t (name, id) select 'Team ' || n % 7, n from generate_series(5, 12) n "
+             "on conflict (id) do update set id = excluded.id, name = excluded.name where t.name <> excluded.name",
+             "public.teams insert 4; public.teams update 2");
+    addExact("null keys never conflict",
+             "insert into pairs values (1, 'x'), (3, null), (3, null) on conflict (b, a) do update set n = pairs.n + 1",
+             "public.pairs insert 2; public.pairs update 1", pairsSchema);
+    addExact("upsert with the clock and a default",
+             "insert into pairs values (1, 'x', default, now()), (1, 'y', 1, now()) "
+             "on conflict on constraint one do update set at = excluded.at, n = excluded.n",
+             "public.pairs insert 1; public.pairs update 1", pairsSchema);
+    addExact("upsert into partitions", "insert into p values (1), (2), (3) on conflict (id) do nothing",
+             "public.p insert 2",
+             "create table p (id int primary key) partition by list (id); create table p1 partition of p default;"
+             "insert into p values (2)");
+}
+
 void addDiscards()
 {
     addExact("drop", "drop table notes, comments", "public.comments delete 800; public.notes delete 2000");
@@ -195,6 +223,7 @@ void RowCountTest::countsWhatReallyHappens_data()
     addAwkwardTexts();
     addForeignKeys();
     addInsertsAndCompounds();
+    addUpserts();
     addDiscards();
 }
 
@@ -248,12 +277,23 @@ void RowCountTest::admitsWhatItCannotCount_data()
     addInexact("earlier search path", "set search_path = private; delete from jobs", "private.jobs delete ?", false);
     addInexact("new table", "create table public.t (n int); insert into public.t values (1), (2)", "public.t insert ~2",
                false);
-    addInexact(
-        "upsert",
-        "insert into teams values (7, 'a'), (8, 'b'), (9, 'c') on conflict (id) do update set name = excluded.name",
-        "public.teams insert ~1; public.teams update ~2", true);
-    addInexact("do nothing", "insert into teams values (8, 'b'), (9, 'c') on conflict do nothing",
-               "public.teams insert ~2", true);
+    addInexact("one key twice", "insert into teams values (8, 'a'), (8, 'b') on conflict (id) do update set name = ''",
+               "public.teams insert ~0; public.teams update ~1", true);
+    addInexact("upsert that moves keys", "insert into t values (1), (2) on conflict (n) do update set n = 2",
+               "public.t insert ~1; public.t update ~1", true,
+               "create table t (n int unique); insert into t values (1)");
+    addInexact("two arbiters", "insert into teams values (9, 'Team 1') on conflict do nothing",
+               "public.teams insert ~1", true, "create unique index on teams (name)");
+    addInexact("partial arbiter", "insert into teams values (9, 'Team 1') on conflict (name) where id > 5 do nothing",
+               "public.teams insert ~0", true, "create unique index on teams (name) where id > 5");
+    addInexact("default key", "insert into teams (name) values ('a') on conflict (id) do nothing",
+               "public.teams insert ~1", true);
+    addInexact("condition on a default",
+               "insert into t (a) values (1), (2) on conflict (a) do update set b = 1 where excluded.b > 0",
+               "public.t insert 2; public.t update ~2", true, "create table t (a int unique, b int default 4)");
+    addInexact("upsert after a write", "delete from t; insert into t values (1) on conflict do nothing",
+               "public.t delete 1; public.t insert ~0", true,
+               "create table t (n int unique); insert into t values (1)");
     addInexact("returned rows",
                "with u as (update teams set name = '' returning id) delete from notes where id in (table u)",
                "public.notes delete ?; public.teams update 8", true);

@@ -38,7 +38,7 @@ int Program::run(int argc, char** argv)
         return m_root.exit(error) == 0 ? exitDone : exitBadUsage;
     } catch (const std::exception& error) {
         std::cerr << "countersign: " << report::visibleBlock(error.what()) << '\n';
-        return exitRefused;
+        return dynamic_cast<const UsageError*>(&error) == nullptr ? exitRefused : exitBadUsage;
     }
 }
 

@@ -4,12 +4,20 @@
 
 #include <filesystem>
 #include <functional>
+#include <stdexcept>
 
 namespace countersign::cli {
 
 inline constexpr int exitDone = 0;
 inline constexpr int exitRefused = 1;
 inline constexpr int exitBadUsage = 2;
+inline constexpr int exitUnknown = 3;
+
+/// Thrown by an action to end the program with `exitBadUsage`.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
 
 /// The `countersign` program, to which each group of commands adds its own.
 class Program {
@@ -40,5 +48,6 @@ private:
 
 void addSetupCommands(Program& program);
 void addOperatorCommands(Program& program);
+void addAgentCommands(Program& program);
 
 } // namespace countersign::cli

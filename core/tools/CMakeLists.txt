@@ -1,3 +1,5 @@
+countersign_module(agent USES model postgres)
+
 countersign_module(operate USES control keychain ledger report PRIVATE nlohmann_json::nlohmann_json)
 
 countersign_module(setup USES operate config wire)

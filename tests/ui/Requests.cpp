@@ -86,6 +86,40 @@ model::Request leakingPolicy()
     return request;
 }
 
+model::Request cascadingDrop()
+{
+    model::Request request = requestFor(
+        {"drop table documents cascade", {}, {"public.documents"}, StatementClass::Destructive, {"drops `public.documents`"}});
+    constexpr auto drop = model::SchemaAction::Drop;
+    request.evidence.impact = {.rows = {deleted("public.documents", 160, "")},
+                               .rowsAreComplete = true,
+                               .discards = {{0, "public.documents", true, 96 << 10}},
+                               .isRehearsed = true,
+                               .schemaChanges = {{drop, "table", "public.documents"},
+                                                 {drop, "view", "public.recent", true},
+                                                 {drop, "constraint", "comments_document_id_fkey on public.comments", true}}};
+    return request;
+}
+
+model::Request longRewrite()
+{
+    model::Request request = requestFor({"alter table events add token uuid default gen_random_uuid()",
+                                         {},
+                                         {"public.events"},
+                                         StatementClass::Schema,
+                                         {"changes `public.events`"}});
+    constexpr std::int64_t bytes = std::int64_t{2} << 30;
+    request.evidence.impact = {
+        .rowsAreComplete = true,
+        .isRehearsed = true,
+        .schemaChanges = {{model::SchemaAction::Create, "column", "token on public.events"}},
+        .locks = {{"public.events", "AccessExclusiveLock"}},
+        .work = {{model::WorkKind::Rewrite, "public.events", 10'000'000, bytes, bytes, 170}},
+        .cautions = {{model::CautionKind::QueuesBehind, 0, "It would queue behind a transaction that is 9 minutes old."},
+                     {model::CautionKind::SaferForm, 0, "Add the column with no default, and fill it in batches."}}};
+    return request;
+}
+
 model::Request unreviewable(const std::string& sql)
 {
     model::Request request = requestFor({sql, {}, {}, StatementClass::Opaque, {"its effect is not evident"}});

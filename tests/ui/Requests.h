@@ -14,6 +14,12 @@ model::Request updateInTransaction();
 /// A change of policy that violates the access rules.
 model::Request leakingPolicy();
 
+/// A DROP TABLE that takes a view and a foreign key along.
+model::Request cascadingDrop();
+
+/// An ALTER TABLE that rewrites a large, busy table.
+model::Request longRewrite();
+
 /// A request of which nothing is known but its SQL.
 model::Request unreviewable(const std::string& sql);
 

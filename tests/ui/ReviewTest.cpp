@@ -18,6 +18,9 @@ private slots:
     void marksChangedCells();
     void showsTheOpenTransaction();
     void opensAtTheFindingsOfAViolation();
+    void opensAtWhatADropTakesAlong();
+    void opensAtTheCostOfALongRewrite();
+    void repeatsAFailureOnTheTwinBeforeSigning();
     void saysUnknownForWhatWasNotChecked();
     void listsRelationsInAForeignKeyCycle();
     void keepsMarkupAndHiddenCharactersAsText();
@@ -101,7 +104,46 @@ void ReviewTest::opensAtTheFindingsOfAViolation()
     VERIFY_CONTAINS(scene.console.text("schemaDiff"), "\n+    USING (true);");
     scene.photograph("review-schema");
     scene.console.openTab("Cost");
-    VERIFY_CONTAINS(test::rowsOf(scene.console.view("costTable")).front(), "blocks even reads");
+    VERIFY_CONTAINS(scene.console.text("cost"), "public.documents: blocks reads and writes");
+}
+
+void ReviewTest::opensAtWhatADropTakesAlong()
+{
+    test::Scene scene;
+    scene.show(test::cascadingDrop());
+    QCOMPARE(scene.console.text("headline"),
+             "Drops public.documents, losing 160 rows; takes along a view and a constraint");
+    QCOMPARE(test::rowsOf(scene.console.view("objectsTable")),
+             QStringList({"drop|table|public.documents|loses 160 rows and 96 kB", "drop|view|public.recent|taken along",
+                          "drop|constraint|comments_document_id_fkey on public.comments|taken along"}));
+    VERIFY_CONTAINS(scene.console.text("sql"), "destructive: drops public.documents");
+    scene.photograph("review-objects");
+}
+
+void ReviewTest::opensAtTheCostOfALongRewrite()
+{
+    test::Scene scene;
+    scene.show(test::longRewrite());
+    VERIFY_CONTAINS(scene.console.text("alert"), "would queue behind");
+    VERIFY_CONTAINS(scene.console.text("cost"), "about 10,000,000 rows in 2.0 GB; about 2.0 GB of extra disk");
+    VERIFY_CONTAINS(scene.console.text("cost"), "Add the column with no default");
+    scene.photograph("review-cost");
+}
+
+void ReviewTest::repeatsAFailureOnTheTwinBeforeSigning()
+{
+    test::Scene scene;
+    model::Request request = test::longRewrite();
+    request.evidence.impact = {.rowsAreComplete = true,
+                               .isRehearsed = true,
+                               .failure = model::RehearsalFailure{0, "42701", "column \"token\" already exists"}};
+    scene.show(request);
+    VERIFY_CONTAINS(scene.console.text("headline"), "Fails on the twin");
+    scene.photograph("review-failure");
+    scene.console.click("approve");
+    QWidget* dialog = scene.console.widget("reason").window();
+    VERIFY_CONTAINS(test::textIn(*dialog, "alert"), "already exists");
+    test::photograph(*dialog, "approve-failure");
 }
 
 void ReviewTest::saysUnknownForWhatWasNotChecked()
@@ -110,7 +152,7 @@ void ReviewTest::saysUnknownForWhatWasNotChecked()
     model::Request request = test::unreviewable("call private.archive_everything()");
     request.runsAlone = true;
     scene.show(request);
-    QVERIFY(scene.console.shows("runsAlone"));
+    VERIFY_CONTAINS(scene.console.text("alert"), "cannot be rolled back");
     scene.photograph("review-unknown");
     for (const char* tab : {"Rows", "Schema", "Access", "Cost"}) {
         scene.console.openTab(tab);

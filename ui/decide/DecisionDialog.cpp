@@ -32,7 +32,7 @@ DecisionDialog::DecisionDialog(std::shared_ptr<const Document> document, model::
     column->setSpacing(gap);
     column->addWidget(makeTargetBanner(request.target));
     column->addWidget(makeHeadline(request));
-    column->addWidget(makeVerdictLine(request.evidence.access));
+    column->addWidget(makeVerdicts(request));
     column->addSpacing(smallGap);
     column->addWidget(m_form);
     column->addWidget(m_status);

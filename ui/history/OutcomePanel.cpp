@@ -1,5 +1,6 @@
 #include "ui/history/OutcomePanel.h"
 
+#include "report/Remarks.h"
 #include "report/Wording.h"
 #include "signing/SshSignature.h"
 #include "ui/style/Wording.h"
@@ -35,14 +36,13 @@ QString decisionText(const std::string& approver, const model::Decision& decisio
                    decision.reason.empty() ? QString() : "“" + visibleMessage(decision.reason) + "”"});
 }
 
-QString changedRowsText(const std::vector<model::RowChange>& rows)
+QString changedRowsText(const model::Outcome& outcome, const Document* document)
 {
+    const std::vector<std::string> rows =
+        report::realAndPredicted(outcome, document == nullptr ? model::Impact() : document->request().evidence.impact);
     QStringList changes;
-    for (const model::RowChange& change : std::span(rows).first(std::min(rows.size(), mostListedChanges))) {
-        const char* verb = change.action == model::RowAction::Insert   ? " inserted"
-                           : change.action == model::RowAction::Update ? " updated"
-                                                                       : " deleted";
-        changes << visibleText(change.relation) + ": " + toQt(report::figure(change.count, change.basis)) + verb;
+    for (const std::string& change : std::span(rows).first(std::min(rows.size(), mostListedChanges))) {
+        changes << toQt(change);
     }
     if (rows.size() > mostListedChanges) {
         changes << QString("and %1 more").arg(rows.size() - mostListedChanges);
@@ -50,7 +50,7 @@ QString changedRowsText(const std::vector<model::RowChange>& rows)
     return dotted(changes);
 }
 
-QString outcomeText(const model::RequestRecord& record)
+QString outcomeText(const model::RequestRecord& record, const Document* document)
 {
     if (!record.outcome) {
         return record.summary.state == model::RequestState::Approved
@@ -60,7 +60,7 @@ QString outcomeText(const model::RequestRecord& record)
     // A rejection's detail is its reason, which stands beside the approver's name.
     const bool isRejected = record.outcome->state == model::RequestState::Rejected;
     QStringList lines{isRejected ? "Nothing ran." : visibleMessage(record.outcome->detail),
-                      changedRowsText(record.outcome->rows)};
+                      changedRowsText(*record.outcome, document)};
     if (record.outcome->state == model::RequestState::InDoubt) {
         lines << "The gate never retries this. Look at the database to see whether it took effect.";
     }
@@ -97,7 +97,7 @@ void OutcomePanel::refresh()
     const Tone tone = toneOf(record->summary.state);
     setTone(tone == Tone::Neutral ? Tone::Muted : tone);
     m_state->say(toQt(report::stateText(record->summary.state)), tone);
-    m_outcome->say(outcomeText(*record), Tone::Neutral);
+    m_outcome->say(outcomeText(*record, m_pane.document().get()), Tone::Neutral);
 
     QStringList lines;
     bool areSound = true;

@@ -1,9 +1,12 @@
 #include "ui/review/EvidenceTabs.h"
 
+#include "report/Cost.h"
+#include "report/Deed.h"
 #include "report/Wording.h"
 #include "ui/review/PassageView.h"
 #include "ui/review/RowsTable.h"
 #include "ui/review/SampleView.h"
+#include "ui/review/SchemaTabs.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/TabBar.h"
@@ -11,13 +14,10 @@
 
 #include <QBoxLayout>
 
+#include <algorithm>
+
 namespace countersign::ui {
 namespace {
-
-QWidget* notRehearsed(const QString& subject)
-{
-    return new Placeholder({subject + " unknown", "These statements were not rehearsed. Judge this from the SQL."});
-}
 
 QWidget* rowsTab(const model::Impact& impact)
 {
@@ -50,41 +50,12 @@ QWidget* sampleTab(const model::Impact& impact)
     return makeSampleView(impact.samples);
 }
 
-QWidget* schemaTab(const model::Impact& impact)
-{
-    if (!impact.schemaDiff.empty()) {
-        return named("schemaDiff", new PassageView(diffPassages(impact.schemaDiff)));
-    }
-    return impact.isRehearsed ? new Placeholder({"The schema stays as it is", "The review found no difference."})
-                              : notRehearsed("Schema change");
-}
-
 QWidget* accessTab(const model::Access& access)
 {
     if (access.findings.empty()) {
         return new Placeholder({toQt(report::verdictText(access.verdict)), visibleMessage(access.summary)});
     }
     return named("findings", new PassageView(findingPassages(access.findings)));
-}
-
-QWidget* costTab(const model::Impact& impact)
-{
-    if (impact.locks.empty() && impact.rewrites.empty()) {
-        return impact.isRehearsed ? new Placeholder({"No locks or rewrites", "The review found none."})
-                                  : notRehearsed("Locks and rewrites");
-    }
-    auto* table = named("costTable", new CellTable({"Relation", "Cost"}));
-    for (const std::string& relation : impact.rewrites) {
-        table->root()->appendRow({cell(visibleText(relation)), cell("Rewritten in full", Tone::Caution)});
-    }
-    for (const model::Lock& lock : impact.locks) {
-        table->root()->appendRow(
-            {cell(visibleText(lock.relation)), lock.mode == "AccessExclusiveLock"
-                                                   ? cell("AccessExclusiveLock, which blocks even reads", Tone::Caution)
-                                                   : cell(visibleText(lock.mode))});
-    }
-    table->fit();
-    return table;
 }
 
 QWidget* transactionTab(const model::OpenTransaction& transaction)
@@ -100,7 +71,7 @@ QWidget* notesTab(const std::vector<std::string>& notes)
 {
     Passages passages;
     for (const std::string& note : notes) {
-        passages.push_back({{}, Passage::Face::Prose, {{visibleText(note)}}, true});
+        passages.push_back({{}, Passage::Face::Prose, proseSpans(visibleText(note)), true});
     }
     return named("notes", new PassageView(std::move(passages)));
 }
@@ -123,6 +94,18 @@ QWidget* detailsTab(const Document& document)
     return named("details", new PassageView(std::move(passages)));
 }
 
+bool losesObjects(const model::Impact& impact)
+{
+    return std::ranges::any_of(impact.schemaChanges, [](const model::SchemaChange& change) {
+        return report::dropsRelation(change) || (change.isTakenAlong && change.action == model::SchemaAction::Drop);
+    });
+}
+
+bool isCostly(const model::Impact& impact)
+{
+    return std::ranges::any_of(impact.work, [&](const model::Work& work) { return report::stallsOthers(work, impact); });
+}
+
 QString counted(const QString& title, std::size_t count)
 {
     return count == 0 ? title : title + QString(" (%1)").arg(count);
@@ -137,22 +120,27 @@ QWidget* makeEvidenceTabs(const Document& document)
     auto* tabs = named("evidenceTabs", new TabBar(smallGap));
     tabs->addPage("Rows", rowsTab(impact));
     tabs->addPage("Sample", sampleTab(impact));
-    const int schemaIndex = tabs->addPage("Schema", schemaTab(impact));
+    const std::vector<report::ChangedObject> objects = report::changedObjects(impact);
+    const int objectsIndex = objects.empty() ? 0 : tabs->addPage(counted("Objects", objects.size()), makeObjectsTab(objects));
+    const int schemaIndex = tabs->addPage("Schema", makeDiffTab(impact));
     const int accessIndex = tabs->addPage(counted("Access", access.findings.size()), accessTab(access));
-    tabs->addPage("Cost", costTab(impact));
+    const int costIndex = tabs->addPage("Cost", makeCostTab(impact));
     if (const auto& transaction = request.transaction) {
-        tabs->addPage(counted("Transaction", transaction->statements.size() + transaction->omitted),
-                      transactionTab(*transaction));
+        tabs->addPage(counted("Transaction", transaction->statements.size() + transaction->omitted), transactionTab(*transaction));
     }
-    if (!impact.notes.empty()) {
-        tabs->addPage(counted("Unknowns", impact.notes.size()), notesTab(impact.notes));
-    }
+    const int notesIndex = impact.notes.empty() ? 0 : tabs->addPage(counted("Unknowns", impact.notes.size()), notesTab(impact.notes));
     tabs->addPage("Settings", detailsTab(document));
 
     if (access.verdict == model::Verdict::Violated) {
         tabs->setCurrentIndex(accessIndex);
-    } else if (impact.rows.empty() && !impact.schemaDiff.empty()) {
+    } else if (losesObjects(impact)) {
+        tabs->setCurrentIndex(objectsIndex);
+    } else if (isCostly(impact)) {
+        tabs->setCurrentIndex(costIndex);
+    } else if (impact.rows.empty() && (impact.failure || !impact.schemaDiff.empty())) {
         tabs->setCurrentIndex(schemaIndex);
+    } else if (impact.rows.empty() && !impact.isRehearsed) {
+        tabs->setCurrentIndex(notesIndex);
     }
 
     auto* evidence = new QWidget;

@@ -1,12 +1,14 @@
 #include "ui/review/Overview.h"
 
 #include "report/Headline.h"
+#include "report/Remarks.h"
 #include "report/Wording.h"
 #include "ui/style/Label.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Wording.h"
 
 #include <QBoxLayout>
+#include <QGridLayout>
 
 namespace countersign::ui {
 namespace {
@@ -62,10 +64,26 @@ QWidget* makeHeadline(const model::Request& request)
     return named("headline", Label::heading(toQt(report::headline(request))));
 }
 
-QWidget* makeVerdictLine(const model::Access& access)
+QWidget* makeVerdicts(const model::Request& request)
 {
-    const QString text = signOf(access.verdict) + "  " + toQt(report::verdictText(access));
-    return named("verdict", Label::paragraph(text, toneOf(access.verdict)));
+    auto* verdicts = new QWidget;
+    auto* lines = new QGridLayout(verdicts);
+    lines->setContentsMargins({});
+    lines->setSpacing(smallGap);
+    lines->setColumnStretch(1, 1);
+    const auto addLine = [lines](const char* name, const QString& sign, std::string_view text, Tone tone) {
+        const int row = lines->count() / 2;
+        auto* mark = new Label(sign, tone);
+        mark->setFont(boldened(mark->font()));
+        lines->addWidget(mark, row, 0, Qt::AlignTop | Qt::AlignHCenter);
+        lines->addWidget(named(name, Label::paragraph(toQt(text), tone)), row, 1);
+    };
+    for (const report::Remark& alert : report::alerts(request)) {
+        addLine("alert", "!", alert.text, toneOf(alert.tone));
+    }
+    const model::Access& access = request.evidence.access;
+    addLine("verdict", signOf(access.verdict), report::verdictText(access), toneOf(access.verdict));
+    return verdicts;
 }
 
 } // namespace countersign::ui

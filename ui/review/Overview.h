@@ -9,6 +9,8 @@ namespace countersign::ui {
 
 QWidget* makeTargetBanner(const model::Target& target);
 QWidget* makeHeadline(const model::Request& request);
-QWidget* makeVerdictLine(const model::Access& access);
+
+/// The access verdict, and above it whatever else nobody should approve without having read.
+QWidget* makeVerdicts(const model::Request& request);
 
 } // namespace countersign::ui

@@ -6,6 +6,8 @@
 #include "ui/review/SqlTokens.h"
 #include "ui/style/Wording.h"
 
+#include <algorithm>
+
 namespace countersign::ui {
 namespace {
 
@@ -80,7 +82,8 @@ Passage whyPassage(const model::Statement& statement)
     const model::StatementClass statementClass = statement.statementClass;
     Passage passage{"class", Passage::Face::Prose, {{toQt(model::nameOf(statementClass)), toneOf(statementClass)}}};
     if (!statement.reasons.empty()) {
-        passage.spans.push_back({": " + visibleList(statement.reasons, "; ")});
+        passage.spans.push_back({": "});
+        std::ranges::copy(proseSpans(visibleList(statement.reasons, "; ")), std::back_inserter(passage.spans));
     }
     return passage;
 }
@@ -110,6 +113,20 @@ Tone toneOfFinding(model::FindingKind kind)
 }
 
 } // namespace
+
+std::vector<Span> proseSpans(const QString& text, Tone ink)
+{
+    const QStringList parts = text.split('`');
+    // A backtick without its partner belongs to a name, and must stay in sight.
+    if (parts.size() % 2 == 0 || text.contains("``")) {
+        return {{text, ink}};
+    }
+    std::vector<Span> spans;
+    for (const QString& part : parts) {
+        spans.push_back({part, ink, spans.size() % 2 == 0 ? Emphasis::None : Emphasis::Code});
+    }
+    return spans;
+}
 
 Passages statementPassages(const std::vector<model::Statement>& statements)
 {

@@ -7,7 +7,7 @@
 
 namespace countersign::ui {
 
-enum class Emphasis { None, Bold, Italic, Shaded };
+enum class Emphasis { None, Bold, Italic, Shaded, Code };
 
 struct Span {
     /// Already made visible.
@@ -30,6 +30,9 @@ struct Passage {
 };
 
 using Passages = std::vector<Passage>;
+
+/// A sentence that is already visible, with the names that stand in backticks drawn as code.
+std::vector<Span> proseSpans(const QString& text, Tone ink = Tone::Neutral);
 
 /// Each statement, with its bound values, its objects and why it was held.
 Passages statementPassages(const std::vector<model::Statement>& statements);

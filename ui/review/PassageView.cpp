@@ -21,11 +21,11 @@ constexpr int sectionGap = pageMargin;
 QTextCharFormat formatOf(const Span& span, const QFont& font)
 {
     QTextCharFormat format;
-    format.setFont(font);
+    format.setFont(span.emphasis == Emphasis::Code ? codeFont() : font);
     format.setForeground(inkOf(span.ink));
     format.setFontWeight(span.emphasis == Emphasis::Bold ? QFont::Bold : QFont::Normal);
     format.setFontItalic(span.emphasis == Emphasis::Italic);
-    if (span.emphasis == Emphasis::Shaded) {
+    if (span.emphasis == Emphasis::Shaded || span.emphasis == Emphasis::Code) {
         format.setBackground(washOf(Tone::Muted));
     }
     return format;

@@ -25,16 +25,11 @@ QString originText(const model::Request& request)
 
 QWidget* makeEvidence(const Document& document)
 {
-    const model::Request& request = document.request();
     auto* evidence = new QWidget;
     auto* column = new QVBoxLayout(evidence);
     column->setContentsMargins({});
     column->setSpacing(gap);
-    column->addWidget(makeVerdictLine(request.evidence.access));
-    if (request.runsAlone) {
-        column->addWidget(
-            named("runsAlone", Label::paragraph("!  " + toQt(report::rowCapText(request, {})), Tone::Danger)));
-    }
+    column->addWidget(makeVerdicts(document.request()));
     column->addWidget(makeEvidenceTabs(document), 1);
     return evidence;
 }

@@ -32,6 +32,22 @@ QString dotted(QStringList parts)
     return parts.join(" · ");
 }
 
+Tone toneOf(report::Tone tone)
+{
+    switch (tone) {
+    case report::Tone::Good:
+        return Tone::Good;
+    case report::Tone::Doubt:
+        return Tone::Caution;
+    case report::Tone::Risk:
+        return Tone::Danger;
+    case report::Tone::Plain:
+    case report::Tone::Strong:
+        break;
+    }
+    return Tone::Neutral;
+}
+
 Tone toneOf(model::Verdict verdict)
 {
     if (verdict == model::Verdict::Holds) {

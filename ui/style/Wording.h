@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/RequestRecord.h"
+#include "report/Tone.h"
 #include "ui/style/Theme.h"
 
 #include <QString>
@@ -21,6 +22,7 @@ QString localTime(os::Time time);
 /// The parts that are not empty, with a dot between them.
 QString dotted(QStringList parts);
 
+Tone toneOf(report::Tone tone);
 Tone toneOf(model::Verdict verdict);
 Tone toneOf(model::RequestState state);
 Tone toneOf(model::StatementClass statementClass);

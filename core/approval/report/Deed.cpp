@@ -151,4 +151,26 @@ bool isRowStatement(const model::Statement& statement)
     return isEvident && std::ranges::count(rowKeywords, takeKeyword(sql)) > 0;
 }
 
+bool isDefinition(const model::Statement& statement)
+{
+    return statement.statementClass != model::StatementClass::Opaque && phraseOfKeywords(statement.sql);
+}
+
+bool mayChangeSchema(const model::Request& request)
+{
+    return std::ranges::any_of(request.statements, [](const model::Statement& statement) {
+        return statement.statementClass >= model::StatementClass::Schema && !isRowStatement(statement);
+    });
+}
+
+bool isRelation(const model::SchemaChange& change)
+{
+    return change.kind.ends_with("table") || change.kind.ends_with("view");
+}
+
+bool dropsRelation(const model::SchemaChange& change)
+{
+    return change.action == model::SchemaAction::Drop && isRelation(change);
+}
+
 } // namespace countersign::report

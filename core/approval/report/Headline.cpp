@@ -1,6 +1,7 @@
 #include "report/Headline.h"
 
 #include "report/Deed.h"
+#include "report/SchemaDeeds.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 
@@ -16,7 +17,6 @@ namespace {
 using model::Basis;
 using model::RowAction;
 using model::StatementClass;
-using Deeds = std::vector<Deed>;
 
 constexpr std::size_t deedsInHeadline = 2;
 
@@ -59,12 +59,12 @@ private:
     bool m_hasEstimate = false;
 };
 
-void addDiscards(Deeds& deeds, const model::Impact& impact, bool dropsRelation)
+void addDiscards(Deeds& deeds, const model::Impact& impact, bool areDropped)
 {
     std::vector<std::string> relations;
     Tally lost;
     for (const model::Discard& discard : impact.discards) {
-        if (discard.dropsRelation != dropsRelation || std::ranges::count(relations, discard.relation) > 0) {
+        if (discard.dropsRelation != areDropped || std::ranges::count(relations, discard.relation) > 0) {
             continue;
         }
         relations.push_back(discard.relation);
@@ -73,11 +73,14 @@ void addDiscards(Deeds& deeds, const model::Impact& impact, bool dropsRelation)
         });
         lost.add(change == impact.rows.end() ? model::RowChange{} : *change);
     }
-    if (!relations.empty()) {
-        const std::string names = nameList(relations);
-        deeds.push_back({fmt::format("{} {}, losing {}", dropsRelation ? "Drops" : "Empties", names, lost.rows()),
-                         fmt::format("{} {}", dropsRelation ? "Drop" : "Empty", names)});
+    if (relations.empty()) {
+        return;
     }
+    const bool isOne = relations.size() == 1;
+    const std::string names = isOne ? nameList(relations) : quantity(std::ssize(relations), "table");
+    deeds.push_back(
+        {fmt::format("{} {}{} {}", areDropped ? "Drops" : "Empties", names, isOne ? ", losing" : " holding", lost.rows()),
+         fmt::format("{} {}", areDropped ? "Drop" : "Empty", names)});
 }
 
 /// Changes that are known to touch no row go to `idle`, to be mentioned last.
@@ -128,7 +131,7 @@ void addViolations(Deeds& deeds, const model::Access& access)
     }
 }
 
-/// The statements of one class that the row counts do not speak for.
+/// The statements of one class that neither the row counts nor the rehearsal speak for.
 void addStatements(Deeds& deeds, const model::Request& request, StatementClass statementClass)
 {
     const model::Impact& impact = request.evidence.impact;
@@ -142,7 +145,7 @@ void addStatements(Deeds& deeds, const model::Request& request, StatementClass s
         };
         const bool isCounted = std::ranges::count(impact.discards, index, &model::Discard::statement) > 0 ||
                                (isRowStatement(statement) && std::ranges::any_of(impact.rows, isNamed));
-        if (!isCounted) {
+        if (!isCounted && !isInSchemaChanges(statement, impact)) {
             deeds.push_back(deedOf(statement));
         }
     }
@@ -152,20 +155,31 @@ void addStatements(Deeds& deeds, const model::Request& request, StatementClass s
 Deeds deedsOf(const model::Request& request)
 {
     const model::Impact& impact = request.evidence.impact;
+    const SchemaDeeds schema(impact);
     Deeds deeds;
     Deeds idle;
+    const auto add = [&deeds](const Deeds& more) { deeds.insert(deeds.end(), more.begin(), more.end()); };
     addDiscards(deeds, impact, true);
     addDiscards(deeds, impact, false);
+    add(schema.losses);
     addStatements(deeds, request, StatementClass::Destructive);
+    // What is taken along follows the drop that takes it.
+    const bool dropsLead = deeds.empty() && !schema.takenAlong.empty();
+    add(dropsLead ? schema.drops : Deeds());
+    add(schema.takenAlong);
     addRows(deeds, idle, impact, RowAction::Delete, "Delete");
     addViolations(deeds, request.evidence.access);
+    add(schema.stalls);
     addRows(deeds, idle, impact, RowAction::Update, "Update");
-    for (const auto statementClass : {StatementClass::Opaque, StatementClass::Access, StatementClass::Schema}) {
-        addStatements(deeds, request, statementClass);
-    }
+    add(dropsLead ? Deeds() : schema.drops);
+    add(schema.access);
+    addStatements(deeds, request, StatementClass::Opaque);
+    addStatements(deeds, request, StatementClass::Access);
+    add(schema.others);
+    addStatements(deeds, request, StatementClass::Schema);
     addRows(deeds, idle, impact, RowAction::Insert, "Insert");
     addStatements(deeds, request, StatementClass::Write);
-    deeds.insert(deeds.end(), idle.begin(), idle.end());
+    add(idle);
     if (deeds.empty()) {
         deeds.push_back(deedOf({.statementClass = request.statementClass}));
     }
@@ -190,6 +204,12 @@ Deeds withoutRepeats(const Deeds& deeds)
     return distinct;
 }
 
+std::string asClause(std::string sentence)
+{
+    sentence.front() = static_cast<char>(sentence.front() - 'A' + 'a');
+    return sentence;
+}
+
 bool mayChangeOtherRows(const model::Impact& impact)
 {
     return !impact.rowsAreComplete && !impact.rows.empty();
@@ -201,9 +221,11 @@ std::string headline(const model::Request& request)
 {
     const Deeds deeds = withoutRepeats(deedsOf(request));
     std::string text = deeds.front().sentence;
+    if (request.evidence.impact.failure) {
+        text = "Fails on the twin; as written, " + asClause(text);
+    }
     for (std::size_t index = 1; index < std::min(deeds.size(), deedsInHeadline); ++index) {
-        const std::string& sentence = deeds[index].sentence;
-        text += fmt::format("; {}{}", static_cast<char>(sentence.front() - 'A' + 'a'), sentence.substr(1));
+        text += "; " + asClause(deeds[index].sentence);
     }
     if (deeds.size() > deedsInHeadline) {
         text += "; and " + quantity(static_cast<std::int64_t>(deeds.size() - deedsInHeadline), "more change");
@@ -217,7 +239,8 @@ std::string headline(const model::Request& request)
 std::string title(const model::Request& request)
 {
     const Deeds deeds = deedsOf(request);
-    return deeds.front().label + (deeds.size() > 1 || mayChangeOtherRows(request.evidence.impact) ? ", and more" : "");
+    const std::string& label = deeds.front().label;
+    return (request.evidence.impact.failure ? "Fails: " + asClause(label) : label) + (deeds.size() > 1 || mayChangeOtherRows(request.evidence.impact) ? ", and more" : "");
 }
 
 std::string title(const model::RequestSummary& summary)

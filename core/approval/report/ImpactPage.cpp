@@ -2,6 +2,7 @@
 
 #include "model/Names.h"
 #include "model/Text.h"
+#include "report/Remarks.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 
@@ -60,7 +61,13 @@ void drawSample(Page& page, const model::Sample& sample)
 void drawRows(Page& page, const model::Impact& impact)
 {
     page.heading("Rows");
-    drawRowChanges(page, impact.rows);
+    std::vector<TableRow> table;
+    table.reserve(impact.rows.size());
+    for (const model::RowChange& change : impact.rows) {
+        table.push_back({visible(change.relation), std::string(model::nameOf(change.action)), share(change),
+                         basisText(change) + (change.through.empty() ? "" : ", through " + visible(change.through))});
+    }
+    page.table(table);
     if (!impact.rowsAreComplete) {
         page.line(impact.rows.empty() ? "  Unknown." : "  Unknown whether other rows change too.", Tone::Doubt);
     } else if (impact.rows.empty()) {
@@ -68,37 +75,60 @@ void drawRows(Page& page, const model::Impact& impact)
     }
 }
 
+void drawObjects(Page& page, const model::Impact& impact)
+{
+    std::vector<TableRow> table;
+    for (const ChangedObject& object : changedObjects(impact)) {
+        table.push_back({object.action, object.kind, object.name, object.consequence});
+    }
+    if (!table.empty()) {
+        page.heading("Objects");
+        page.table(table);
+    }
+}
+
+/// An addition is not green, which would say that it is safe.
+Tone toneOfDiffLine(std::string_view line)
+{
+    if (line.starts_with("--- ") || line.starts_with("+++ ")) {
+        return Tone::Plain;
+    }
+    if (line.starts_with('-')) {
+        return Tone::Risk;
+    }
+    return line.starts_with('+') ? Tone::Strong : Tone::Plain;
+}
+
 void drawSchema(Page& page, const model::Impact& impact)
 {
-    page.heading("Schema and locks");
-    if (!impact.schemaDiff.empty()) {
-        page.quotation("", visibleBlock(impact.schemaDiff));
-    } else if (impact.isRehearsed) {
-        page.line("  The schema does not change.");
+    page.heading("Schema");
+    const std::string diff = visibleBlock(impact.schemaDiff);
+    for (std::string_view rest = diff; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        page.quotation("", line, toneOfDiffLine(line));
+        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     }
-    for (const model::Lock& lock : impact.locks) {
-        page.line(fmt::format("  Takes {} on {}", visible(lock.mode), visible(lock.relation)));
-    }
-    for (const std::string& relation : impact.rewrites) {
-        page.line("  Rewrites " + visible(relation), Tone::Doubt);
-    }
-    if (!impact.isRehearsed) {
+    if (impact.failure) {
+        page.line("  Unknown from the statement that fails onwards.", Tone::Doubt);
+    } else if (!impact.isRehearsed) {
         page.line("  Unknown: the change was not rehearsed.", Tone::Doubt);
+    } else if (diff.empty()) {
+        page.line("  It does not change.");
+    }
+}
+
+void drawCost(Page& page, const model::Impact& impact)
+{
+    const std::vector<Remark> remarks = costRemarks(impact);
+    if (!remarks.empty()) {
+        page.heading("Cost");
+    }
+    for (const Remark& remark : remarks) {
+        page.line(fmt::format("  {:<11}  {}", remark.label, remark.text), remark.tone);
     }
 }
 
 } // namespace
-
-void drawRowChanges(Page& page, const std::vector<model::RowChange>& rows)
-{
-    std::vector<TableRow> table;
-    table.reserve(rows.size());
-    for (const model::RowChange& change : rows) {
-        table.push_back({visible(change.relation), std::string(model::nameOf(change.action)), share(change),
-                         basisText(change) + (change.through.empty() ? "" : ", through " + visible(change.through))});
-    }
-    page.table(table);
-}
 
 void drawImpact(Page& page, const model::Impact& impact)
 {
@@ -108,7 +138,9 @@ void drawImpact(Page& page, const model::Impact& impact)
             drawSample(page, sample);
         }
     }
+    drawObjects(page, impact);
     drawSchema(page, impact);
+    drawCost(page, impact);
     if (!impact.notes.empty()) {
         page.heading("Notes");
     }

@@ -4,10 +4,7 @@
 
 namespace countersign::report {
 
-/// A line for each relation and action, with its count and what that rests on.
-void drawRowChanges(Page& page, const std::vector<model::RowChange>& rows);
-
-/// Rows, samples, schema, locks and notes.
+/// Rows, samples, objects, schema, cost and notes.
 void drawImpact(Page& page, const model::Impact& impact);
 
 } // namespace countersign::report

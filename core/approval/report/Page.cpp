@@ -112,12 +112,12 @@ void Page::heading(std::string_view text, Tone tone)
     line(text, tone);
 }
 
-void Page::quotation(std::string_view label, std::string_view text)
+void Page::quotation(std::string_view label, std::string_view text, Tone tone)
 {
     do {
         const std::string_view first = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(first.size() + 1, text.size()));
-        wrappedLine(fmt::format("{:>3} │ {}", label, first));
+        wrappedLine(fmt::format("{:>3} │ {}", label, first), tone);
         label = {};
     } while (!text.empty());
 }

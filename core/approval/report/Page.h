@@ -1,10 +1,9 @@
 #pragma once
 
 #include "report/Terminal.h"
+#include "report/Tone.h"
 
 namespace countersign::report {
-
-enum class Tone { Plain, Strong, Good, Doubt, Risk };
 
 using TableRow = std::vector<std::string>;
 
@@ -20,7 +19,7 @@ public:
     void heading(std::string_view text, Tone tone = Tone::Strong);
 
     /// Every line stands behind a bar, so that none can pass for the review's own words.
-    void quotation(std::string_view label, std::string_view text);
+    void quotation(std::string_view label, std::string_view text, Tone tone = Tone::Plain);
 
     /// A line that holds an agent's text, and so is wrapped wherever it goes.
     void wrappedLine(std::string_view text, Tone tone = Tone::Plain);

@@ -5,6 +5,7 @@
 #include "model/Timestamp.h"
 #include "report/Headline.h"
 #include "report/ImpactPage.h"
+#include "report/Remarks.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 
@@ -28,6 +29,9 @@ void drawHeadline(Page& page, const model::Request& request)
 {
     page.heading(headline(request),
                  request.statementClass >= model::StatementClass::Opaque ? Tone::Risk : Tone::Strong);
+    for (const Remark& alert : alerts(request)) {
+        page.line("  ! " + alert.text, alert.tone);
+    }
 }
 
 void drawPlace(Page& page, const model::Request& request)
@@ -66,9 +70,6 @@ void drawStatements(Page& page, const model::Request& request)
         if (!statement.objects.empty()) {
             page.line(fmt::format("{}objects: {}", detailIndent, visibleList(statement.objects)));
         }
-    }
-    if (request.runsAlone) {
-        page.heading(rowCapText(request, std::nullopt), Tone::Risk);
     }
 }
 
@@ -165,8 +166,10 @@ std::string renderRecord(const model::RequestRecord& record, os::Time now, Termi
 {
     const model::RequestSummary& summary = record.summary;
     Page page(style);
+    model::Request request;
     if (record.document) {
-        drawReview(page, model::decodeRequest(*record.document));
+        request = model::decodeRequest(*record.document);
+        drawReview(page, request);
     } else {
         page.line(fmt::format("Request {} from {} on {} has no finished review. It begins:", visible(summary.id),
                               visible(summary.agent), visible(summary.target)));
@@ -183,7 +186,9 @@ std::string renderRecord(const model::RequestRecord& record, os::Time now, Termi
         if (!record.outcome->detail.empty()) {
             page.quotation("", visibleBlock(record.outcome->detail));
         }
-        drawRowChanges(page, record.outcome->rows);
+        for (const std::string& line : realAndPredicted(*record.outcome, request.evidence.impact)) {
+            page.line("  " + line);
+        }
     }
     return page.text();
 }

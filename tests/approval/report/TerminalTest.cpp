@@ -42,7 +42,7 @@ Sample of public.teams (statement 1, delete)
      id   name    note
   -  '8'  'NULL'  NULL
 
-Schema and locks
+Schema
   Unknown: the change was not rehearsed.
 
 Access rules hold: this changes no policy or grant
@@ -70,7 +70,7 @@ void TerminalTest::noTextReachesTheTerminalRaw()
     request.transaction = {{{bad, {bad}, StatementClass::Write, bad}}, 0};
     const std::vector<RowChange> rows{{bad, RowAction::Update, 1, Basis::Estimated, bad, 1, Basis::Counted, bad}};
     const Sample sample{0, bad, RowAction::Update, {bad, bad}, {{{bad}, {bad}}}};
-    request.evidence = {{rows, false, {sample}, {{0, bad}}, bad, true, {{bad, bad}}, {bad}, {bad}},
+    request.evidence = {{rows, false, {sample}, {{0, bad}}, bad, true, {}, {}, {{bad, bad}}, {bad}, {}, {}, {bad}},
                         {Verdict::Violated, bad, {{FindingKind::Leak, bad, bad, bad, bad, bad}}}};
     const RequestSummary summary{.id = bad, .agent = bad, .target = bad, .excerpt = bad};
     const RequestRecord record{summary,

@@ -1,0 +1,60 @@
+#include "Commands.h"
+
+#include "agent/Check.h"
+#include "agent/SqlFile.h"
+#include "operate/Inspect.h"
+
+#include <iostream>
+
+namespace countersign::cli {
+namespace {
+
+struct CheckOptions {
+    std::string file;
+    std::string url;
+    bool wantsJson = false;
+};
+
+std::string sqlToCheck(const CheckOptions& options)
+{
+    try {
+        return agent::readSqlFile(options.file, std::cin);
+    } catch (const agent::SqlFileError& error) {
+        throw UsageError(error.what());
+    }
+}
+
+int runCheck(const CheckOptions& options)
+{
+    // An empty URL would be libpq's default server, which is no gate.
+    if (options.url.empty()) {
+        throw UsageError("give the gate's URL with --url or COUNTERSIGN_URL");
+    }
+    const agent::Check check = agent::check(options.url, sqlToCheck(options));
+    if (options.wantsJson) {
+        std::cout << check.document << (check.document.ends_with('\n') ? "" : "\n");
+    } else {
+        std::cout << report::renderReview(check.request, operate::standardOutputStyle())
+                  << "\nOnly checked: nothing was held or run.\n";
+    }
+    const agent::CheckResult result = agent::resultOf(check.request.evidence);
+    if (result == agent::CheckResult::Unknown) {
+        return exitUnknown;
+    }
+    return result == agent::CheckResult::Passed ? exitDone : exitRefused;
+}
+
+} // namespace
+
+void addAgentCommands(Program& program)
+{
+    const auto options = std::make_shared<CheckOptions>();
+    CLI::App* check = program.root().add_subcommand("check", "Review a file of SQL, with nothing held or run");
+    check->add_option("FILE", options->file, "The SQL, in UTF-8; - for standard input")->required();
+    check->add_option("--url", options->url, "The agent's URL for the gate")->envname("COUNTERSIGN_URL")->type_name("URL");
+    check->add_flag("--json", options->wantsJson, "Print the review as a request document");
+    check->footer("Exits 0 if the access rules hold; 1 if they are violated or the SQL fails; 3 if that is unknown.");
+    program.onCommand(check, [options] { return runCheck(*options); });
+}
+
+} // namespace countersign::cli

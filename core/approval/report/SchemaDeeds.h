@@ -1,0 +1,28 @@
+#pragma once
+
+#include "report/Deed.h"
+
+namespace countersign::report {
+
+/// What the rehearsal saw, in groups that the headline ranks among a request's other deeds. The parts of a relation
+/// that comes or goes as a whole are left out, and so are the tables whose loss the row counts speak for.
+struct SchemaDeeds {
+    explicit SchemaDeeds(const model::Impact& impact);
+
+    /// Drops of objects that hold data.
+    Deeds losses;
+    /// The other drops, those that switch off row security first.
+    Deeds drops;
+    /// What CASCADE drops beyond what was named.
+    Deeds takenAlong;
+    /// Passes over large tables that others wait for.
+    Deeds stalls;
+    /// Row-security switches, policies, grants, owners and roles.
+    Deeds access;
+    Deeds others;
+};
+
+/// Whether the rehearsal's list of changes says all that the statement's keywords would.
+bool isInSchemaChanges(const model::Statement& statement, const model::Impact& impact);
+
+} // namespace countersign::report

@@ -1,0 +1,59 @@
+#include "ui/review/SchemaTabs.h"
+
+#include "ui/review/PassageView.h"
+#include "ui/style/CellTable.h"
+#include "ui/style/Label.h"
+#include "ui/style/Placeholder.h"
+#include "ui/style/Wording.h"
+
+namespace countersign::ui {
+namespace {
+
+QWidget* notRehearsed(const QString& subject, const model::Impact& impact)
+{
+    return new Placeholder({subject + " unknown",
+                            impact.notes.empty()
+                                ? "These statements were not rehearsed. Judge this from the SQL."
+                                : "These statements were not rehearsed. Unknowns has what the review could not tell."});
+}
+
+} // namespace
+
+QWidget* makeDiffTab(const model::Impact& impact)
+{
+    if (!impact.schemaDiff.empty()) {
+        return named("schemaDiff", new PassageView(diffPassages(impact.schemaDiff)));
+    }
+    if (impact.failure) {
+        return new Placeholder({"Schema change unknown", "The rehearsal failed before it had changed anything. "
+                                                         "Reject the request, and tell the agent the error above."});
+    }
+    return impact.isRehearsed ? new Placeholder({"The schema stays as it is", "The review found no difference."})
+                              : notRehearsed("Schema change", impact);
+}
+
+QWidget* makeObjectsTab(const std::vector<report::ChangedObject>& objects)
+{
+    auto* table = named("objectsTable", new CellTable({"Change", "Kind", "Name", ""}));
+    for (const report::ChangedObject& object : objects) {
+        table->root()->appendRow({cell(toQt(object.action), toneOf(object.tone)), cell(toQt(object.kind), Tone::Muted),
+                                  cell(toQt(object.name)), cell(toQt(object.consequence), toneOf(object.tone))});
+    }
+    table->fit();
+    return table;
+}
+
+QWidget* makeCostTab(const model::Impact& impact)
+{
+    Passages passages;
+    for (const report::Remark& remark : report::costRemarks(impact)) {
+        passages.push_back({toQt(remark.label), Passage::Face::Prose, proseSpans(toQt(remark.text), toneOf(remark.tone))});
+    }
+    if (passages.empty()) {
+        return impact.isRehearsed ? new Placeholder({"No locks or rewrites", "The review found none."})
+                                  : notRehearsed("Locks and rewrites", impact);
+    }
+    return named("cost", new PassageView(std::move(passages)));
+}
+
+} // namespace countersign::ui

@@ -25,8 +25,8 @@ QWidget* makeDiffTab(const model::Impact& impact)
         return named("schemaDiff", new PassageView(diffPassages(impact.schemaDiff)));
     }
     if (impact.failure) {
-        return new Placeholder({"Schema change unknown", "The rehearsal failed before it had changed anything. "
-                                                         "Reject the request, and tell the agent the error above."});
+        return new Placeholder(
+            {"Schema change unknown", "The rehearsal stopped at the error above, before it had changed anything."});
     }
     return impact.isRehearsed ? new Placeholder({"The schema stays as it is", "The review found no difference."})
                               : notRehearsed("Schema change", impact);
@@ -34,7 +34,7 @@ QWidget* makeDiffTab(const model::Impact& impact)
 
 QWidget* makeObjectsTab(const std::vector<report::ChangedObject>& objects)
 {
-    auto* table = named("objectsTable", new CellTable({"Change", "Kind", "Name", ""}));
+    auto* table = named("objectsTable", new CellTable({"Change", "Kind", "Name", "Consequence"}));
     for (const report::ChangedObject& object : objects) {
         table->root()->appendRow({cell(toQt(object.action), toneOf(object.tone)), cell(toQt(object.kind), Tone::Muted),
                                   cell(toQt(object.name)), cell(toQt(object.consequence), toneOf(object.tone))});
@@ -47,7 +47,8 @@ QWidget* makeCostTab(const model::Impact& impact)
 {
     Passages passages;
     for (const report::Remark& remark : report::costRemarks(impact)) {
-        passages.push_back({toQt(remark.label), Passage::Face::Prose, proseSpans(toQt(remark.text), toneOf(remark.tone))});
+        passages.push_back(
+            {toQt(remark.label), Passage::Face::Prose, proseSpans(toQt(remark.text), toneOf(remark.tone))});
     }
     if (passages.empty()) {
         return impact.isRehearsed ? new Placeholder({"No locks or rewrites", "The review found none."})

@@ -165,7 +165,8 @@ bool mayChangeSchema(const model::Request& request)
 
 bool isRelation(const model::SchemaChange& change)
 {
-    return change.kind.ends_with("table") || change.kind.ends_with("view");
+    constexpr auto kinds = std::to_array<std::string_view>({"table", "foreign table", "view", "materialized view"});
+    return std::ranges::count(kinds, change.kind) > 0;
 }
 
 bool dropsRelation(const model::SchemaChange& change)

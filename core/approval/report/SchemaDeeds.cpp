@@ -17,8 +17,10 @@ using model::SchemaChange;
 
 constexpr std::string_view rowSecurity = "row security";
 constexpr auto kindsWithData = std::to_array<std::string_view>({"table", "materialized view", "column", "schema"});
+/// Worst first.
 constexpr auto kindsOfAccess =
-    std::to_array<std::string_view>({rowSecurity, "policy", "grant", "default privileges", "owner", "role", "membership"});
+    std::to_array<std::string_view>({"role attribute", rowSecurity, "membership", "owner", "policy", "grant",
+                                     "revocation", "default privileges", "role"});
 
 /// Changes of one action and one kind.
 struct Group {
@@ -35,12 +37,26 @@ void addToGroup(std::vector<Group>& groups, const SchemaChange& change)
         .names.push_back(change.name);
 }
 
-/// The relation in `notes_read on public.notes`; the whole of any other name.
-std::string_view subjectOf(std::string_view name)
+/// Whether the name ends in that of one of the objects, as `notes_read on public.notes` does.
+bool isOnOneOf(std::string_view name, const std::set<std::string_view>& objects)
 {
-    constexpr std::string_view on = " on ";
-    const std::size_t position = name.rfind(on);
-    return position == std::string_view::npos ? name : name.substr(position + on.size());
+    for (std::size_t space = name.find(' '); space != std::string_view::npos; space = name.find(' ')) {
+        name.remove_prefix(space + 1);
+        if (objects.contains(name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::size_t accessRankOf(std::string_view kind)
+{
+    return static_cast<std::size_t>(std::ranges::find(kindsOfAccess, kind) - kindsOfAccess.begin());
+}
+
+bool isAccess(std::string_view kind)
+{
+    return accessRankOf(kind) < kindsOfAccess.size();
 }
 
 std::string kindsText(const Group& group)
@@ -122,25 +138,75 @@ Deeds stallsOf(const model::Impact& impact)
     return deeds;
 }
 
-/// Without the parts of relations that are created or dropped whole, and without discarded tables.
-std::vector<SchemaChange> mainChanges(const model::Impact& impact)
+/// Row security is one object whether it is enabled, forced or both, so only the diff tells which switch moved.
+SchemaChange asSwitch(SchemaChange change, std::string_view diff)
 {
-    std::set<std::pair<SchemaAction, std::string_view>> wholes;
+    if (change.name.starts_with("on ")) {
+        change.name.erase(0, change.name.find(' ') + 1);
+    }
+    const auto hasLine = [&](char sign) {
+        return diff.find(fmt::format("\n{}ALTER TABLE {} ENABLE ROW LEVEL SECURITY;", sign, change.name)) !=
+               std::string_view::npos;
+    };
+    if (change.action == SchemaAction::Drop || hasLine('-')) {
+        change.action = SchemaAction::Drop;
+    } else {
+        change.action = hasLine('+') ? SchemaAction::Create : SchemaAction::Alter;
+    }
+    return change;
+}
+
+std::set<std::string_view> namesOfWholes(const model::Impact& impact, SchemaAction action)
+{
+    std::set<std::string_view> names;
     for (const SchemaChange& change : impact.schemaChanges) {
-        if (isRelation(change) && change.action != SchemaAction::Alter) {
-            wholes.emplace(change.action, change.name);
+        if (change.action == action && !isAccess(change.kind)) {
+            names.insert(change.name);
         }
     }
-    std::vector<SchemaChange> changes = impact.schemaChanges;
-    std::erase_if(changes, [&](const SchemaChange& change) {
-        if (isRelation(change)) {
-            return dropsRelation(change) && std::ranges::any_of(impact.discards, [&](const model::Discard& discard) {
-                       return discard.dropsRelation && discard.relation == change.name;
-                   });
-        }
-        return wholes.contains({change.action, subjectOf(change.name)});
+    return names;
+}
+
+bool isDiscarded(const SchemaChange& change, const model::Impact& impact)
+{
+    return dropsRelation(change) && std::ranges::any_of(impact.discards, [&](const model::Discard& discard) {
+               return discard.dropsRelation && discard.relation == change.name;
+           });
+}
+
+struct Groups {
+    std::vector<Group> main;
+    std::vector<Group> cascade;
+    /// Who may use what is newly created.
+    std::vector<Group> newAccess;
+};
+
+Groups groupsOf(const model::Impact& impact)
+{
+    // With no drop that is named, it is code that drops things, and nothing takes them along.
+    const bool hasNamedDrop = std::ranges::any_of(impact.schemaChanges, [](const SchemaChange& change) {
+        return change.action == SchemaAction::Drop && !change.isTakenAlong;
     });
-    return changes;
+    const auto created = namesOfWholes(impact, SchemaAction::Create);
+    const auto dropped = namesOfWholes(impact, SchemaAction::Drop);
+    std::vector<SchemaChange> changes = impact.schemaChanges;
+    std::ranges::stable_sort(changes, {}, [](const SchemaChange& change) {
+        return std::pair(accessRankOf(change.kind), !isRelation(change));
+    });
+    Groups groups;
+    for (const SchemaChange& change : changes) {
+        const bool isDrop = change.action == SchemaAction::Drop;
+        const bool isPart = change.action != SchemaAction::Alter && isOnOneOf(change.name, isDrop ? dropped : created);
+        if (isDiscarded(change, impact) || (isPart && (isDrop || !isAccess(change.kind)))) {
+            continue;
+        }
+        const bool isCascade = isDrop && hasNamedDrop && change.isTakenAlong;
+        addToGroup(isPart      ? groups.newAccess
+                   : isCascade ? groups.cascade
+                               : groups.main,
+                   change.kind == rowSecurity ? asSwitch(change, impact.schemaDiff) : change);
+    }
+    return groups;
 }
 
 } // namespace
@@ -148,28 +214,18 @@ std::vector<SchemaChange> mainChanges(const model::Impact& impact)
 SchemaDeeds::SchemaDeeds(const model::Impact& impact)
     : stalls(stallsOf(impact))
 {
-    // With no drop that is named, it is code that drops things, and nothing takes them along.
-    const bool hasNamedDrop = std::ranges::any_of(impact.schemaChanges, [](const SchemaChange& change) {
-        return change.action == SchemaAction::Drop && !change.isTakenAlong;
-    });
-    std::vector<Group> groups;
-    std::vector<Group> cascade;
-    for (const SchemaChange& change : mainChanges(impact)) {
-        addToGroup(hasNamedDrop && change.isTakenAlong && change.action == SchemaAction::Drop ? cascade : groups, change);
+    const Groups groups = groupsOf(impact);
+    if (!groups.cascade.empty()) {
+        takenAlong.push_back(deedOfCascade(groups.cascade));
     }
-    if (!cascade.empty()) {
-        takenAlong.push_back(deedOfCascade(cascade));
-    }
-    std::ranges::stable_sort(groups, {}, [](const Group& group) {
-        return std::pair(group.action != SchemaAction::Drop, group.kind != rowSecurity);
-    });
-    for (const Group& group : groups) {
+    for (const Group& group : groups.main) {
         if (group.action == SchemaAction::Drop) {
             (std::ranges::count(kindsWithData, group.kind) > 0 ? losses : drops).push_back(deedOfGroup(group));
         } else {
-            (std::ranges::count(kindsOfAccess, group.kind) > 0 ? access : others).push_back(deedOfGroup(group));
+            (isAccess(group.kind) ? access : others).push_back(deedOfGroup(group));
         }
     }
+    std::ranges::transform(groups.newAccess, std::back_inserter(others), deedOfGroup);
 }
 
 bool isInSchemaChanges(const model::Statement& statement, const model::Impact& impact)
@@ -177,13 +233,14 @@ bool isInSchemaChanges(const model::Statement& statement, const model::Impact& i
     if (impact.failure || !isDefinition(statement)) {
         return false;
     }
+    const std::set<std::string_view> objects(statement.objects.begin(), statement.objects.end());
+    const std::string label = deedOf(statement).label;
     const bool isDestructive = statement.statementClass == model::StatementClass::Destructive;
     return std::ranges::any_of(impact.schemaChanges, [&](const SchemaChange& change) {
+        const bool isOfItsKind = !isRelation(change) && !change.isTakenAlong && label.ends_with(' ' + change.kind);
         // A function's name is followed by its arguments.
-        const std::string_view subject = subjectOf(change.name);
-        const bool isAboutIt = std::ranges::count(statement.objects, change.name) > 0 ||
-                               std::ranges::count(statement.objects, subject) > 0 ||
-                               std::ranges::count(statement.objects, subject.substr(0, subject.find('('))) > 0;
+        const std::string_view name = std::string_view(change.name).substr(0, change.name.find('('));
+        const bool isAboutIt = isOfItsKind || objects.contains(name) || isOnOneOf(name, objects);
         return isAboutIt && (!isDestructive || change.action == SchemaAction::Drop);
     });
 }

@@ -4,14 +4,14 @@
 
 namespace countersign::report {
 
-/// What the rehearsal saw, in groups that the headline ranks among a request's other deeds. The parts of a relation
-/// that comes or goes as a whole are left out, and so are the tables whose loss the row counts speak for.
+/// What the rehearsal saw, in groups that the headline ranks among a request's other deeds. An object that comes or
+/// goes as a whole stands for its parts, and the tables whose loss the row counts speak for are left out.
 struct SchemaDeeds {
     explicit SchemaDeeds(const model::Impact& impact);
 
     /// Drops of objects that hold data.
     Deeds losses;
-    /// The other drops, those that switch off row security first.
+    /// The other drops, those that bear on access first.
     Deeds drops;
     /// What CASCADE drops beyond what was named.
     Deeds takenAlong;

@@ -14,7 +14,8 @@ class RehearsalReportTest : public QObject {
     using Class = model::StatementClass;
     using Action = model::SchemaAction;
 
-    static model::Request rehearsed(const std::string& sql, Class statementClass, std::vector<model::SchemaChange> changes)
+    static model::Request rehearsed(const std::string& sql, Class statementClass,
+                                    std::vector<model::SchemaChange> changes)
     {
         return {.statementClass = statementClass,
                 .statements = {{sql, {}, {"public.t"}, statementClass}},
@@ -59,7 +60,7 @@ private slots:
     void sumsUpDroppedTablesAndWhatGoesWithThem()
     {
         const model::Request request = dropOfTwoTables();
-        COMPARE_TEXT(headline(request), "Drops 2 tables holding 48,211 rows; takes along a view and 2 policies");
+        COMPARE_TEXT(headline(request), "Drops 2 tables holding 48,211 rows; takes along 2 policies and a view");
         const std::vector<ChangedObject> objects = changedObjects(request.evidence.impact);
         QCOMPARE(objects.size(), 6U);
         COMPARE_TEXT(objects[0].consequence, "loses 48,000 rows and 3.0 MB");
@@ -77,15 +78,35 @@ private slots:
     void theEvidenceSpeaksWhereKeywordsCannot()
     {
         COMPARE_TEXT(headline(rehearsed("alter table t disable row level security", Class::Access,
-                                        {{Action::Drop, "row security", "public.t"}})),
+                                        {{Action::Drop, "row security", "on public.t"}})),
                      "Turns off row security for public.t");
-        COMPARE_TEXT(headline(rehearsed("do $$ … $$", Class::Opaque, {{Action::Drop, "column", "c on public.t", true}})),
-                     "Drops the column c on public.t, losing every value there; runs SQL of unknown effect (public.t)");
+        COMPARE_TEXT(
+            headline(rehearsed("do $$ … $$", Class::Opaque, {{Action::Drop, "column", "c on public.t", true}})),
+            "Drops the column c on public.t, losing every value there; runs SQL of unknown effect (public.t)");
+    }
+
+    void tellsEnablingRowSecurityFromForcingIt()
+    {
+        model::Request request = rehearsed("alter table t force row level security", Class::Access,
+                                           {{Action::Create, "row security", "on public.t"}});
+        COMPARE_TEXT(headline(request), "Changes row security for public.t");
+        request.evidence.impact.schemaDiff = "@@ -0,0 +1 @@\n+ALTER TABLE public.t ENABLE ROW LEVEL SECURITY;\n";
+        COMPARE_TEXT(headline(request), "Turns on row security for public.t");
+    }
+
+    void aNewTableStandsForItsPartsButNotForItsGrants()
+    {
+        COMPARE_TEXT(headline(rehearsed("create table t (id int primary key)", Class::Access,
+                                        {{Action::Create, "grant", "to anon on public.t"},
+                                         {Action::Create, "constraint", "t_pkey on public.t"},
+                                         {Action::Create, "table", "public.t"}})),
+                     "Creates the table public.t; grants privileges (to anon on public.t)");
     }
 
     void aStatementThatTheDiffMissesIsStillNamed()
     {
-        model::Request request = rehearsed("create view t as select 1", Class::Access, {{Action::Create, "view", "public.t"}});
+        model::Request request =
+            rehearsed("create view t as select 1", Class::Access, {{Action::Create, "view", "public.t"}});
         request.statements.push_back({"drop database old", {}, {"old"}, Class::Destructive});
         COMPARE_TEXT(headline(request), "Drops a database (old); creates the view public.t");
     }

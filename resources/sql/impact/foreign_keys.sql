@@ -5,16 +5,15 @@ with recursive family(oid) as (
     select i.inhrelid from family f join pg_inherits i on i.inhparent = f.oid
 )
 select k.oid, quote_ident(k.conname), k.conrelid, k.confrelid, k.confdeltype, k.confupdtype,
-       referring.attname, referred.attname,
-       format('operator(%s.%s)', o.oprnamespace::regnamespace, o.oprname),
-       k.confdelsetcols is null or referring.attnum = any (k.confdelsetcols),
-       referring.attnotnull
+       -- Subqueries are planned much faster than joins.
+       (select attname from pg_attribute where attrelid = k.conrelid and attnum = pair.referring),
+       (select attname from pg_attribute where attrelid = k.confrelid and attnum = pair.referred),
+       (select format('operator(%s.%s)', oprnamespace::regnamespace, oprname) from pg_operator where oid = pair.equality),
+       k.confdelsetcols is null or pair.referring = any (k.confdelsetcols),
+       (select attnotnull from pg_attribute where attrelid = k.conrelid and attnum = pair.referring)
 from pg_constraint k
 cross join unnest(k.conkey, k.confkey, k.conpfeqop) with ordinality pair(referring, referred, equality, position)
-join pg_attribute referring on referring.attrelid = k.conrelid and referring.attnum = pair.referring
-join pg_attribute referred on referred.attrelid = k.confrelid and referred.attnum = pair.referred
-join pg_operator o on o.oid = pair.equality
-where k.contype = 'f' and k.confrelid in (table family)
+where k.contype = 'f' and k.confrelid = any (array(table family))
   -- Each partition has a copy of its parent's keys.
   and not exists (select from pg_constraint p where p.oid = k.conparentid and p.confrelid in (table family))
   -- A key does nothing without its triggers.

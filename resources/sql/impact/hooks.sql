@@ -1,42 +1,47 @@
 -- The code that runs when the relation $1 or one of its children is written to: the events that set it off (as in
 -- pg_trigger.tgtype), whether it can change or skip the row, its name, and a query that calls it (NULL for a rule).
+-- The planner expects a recursion to give thousands of rows. Arrays keep it from scanning whole catalogs for that.
 with recursive family(oid) as (
     select $1::oid
     union
     select i.inhrelid from family f join pg_inherits i on i.inhparent = f.oid
 ),
 types(oid) as (
-    select atttypid from pg_attribute where attrelid in (table family) and attnum > 0
+    select atttypid from pg_attribute where attrelid = any (array(table family)) and attnum > 0
     union
-    select next from types join pg_type t using (oid), unnest(array[t.typbasetype, t.typelem]) next where next <> 0
+    select next from types, unnest((select array[typbasetype, typelem] from pg_type where oid = types.oid)) next
+    where next <> 0
 ),
 expressions(catalog, oid, events) as (
-    select tableoid, oid, 4 | 16 from pg_attrdef where adrelid in (table family)
+    select tableoid, oid, 4 | 16 from pg_attrdef where adrelid = any (array(table family))
     union all
-    select tableoid, oid, 4 | 16 from pg_constraint where conrelid in (table family) or contypid in (table types)
+    select tableoid, oid, 4 | 16 from pg_constraint
+    where conrelid = any (array(table family)) or contypid = any (array(table types))
     union all
     select tableoid, indexrelid, 4 | 16 from (select 'pg_class'::regclass::oid as tableoid, * from pg_index) i
-    where indrelid in (table family)
+    where indrelid = any (array(table family))
     union all
     select tableoid, oid, 4 | 8 | 16 from pg_policy where polrelid = $1 and row_security_active(polrelid)
     union all
-    select tableoid, oid, tgtype from pg_trigger where tgrelid in (table family) and tgenabled <> 'D' and not tgisinternal
+    select tableoid, oid, tgtype from pg_trigger
+    where tgrelid = any (array(table family)) and tgenabled <> 'D' and not tgisinternal
 ),
 calls(events, intercepts, name, function) as (
     -- 1: FOR EACH ROW. 2: BEFORE. 64: INSTEAD OF.
     select tgtype::int, tgtype & 1 = 1 and tgtype & (2 | 64) <> 0, format('the trigger %I', tgname), tgfoid
     from pg_trigger
-    where tgrelid in (table family) and tgenabled <> 'D' and not tgisinternal
+    where tgrelid = any (array(table family)) and tgenabled <> 'D' and not tgisinternal
     union
-    select e.events, false, format('the function %s', d.refobjid::regproc), d.refobjid
-    from expressions e
-    join pg_depend d on d.classid = e.catalog and d.objid = e.oid and d.refclassid = 'pg_proc'::regclass
+    select e.events, false, format('the function %s', function::regproc), function
+    from expressions e,
+         unnest(array(select refobjid from pg_depend
+                      where classid = e.catalog and objid = e.oid and refclassid = 'pg_proc'::regclass)) function
 )
 select c.events, c.intercepts, c.name,
-       format('select %s.%I(%s)', p.pronamespace::regnamespace, p.proname,
-              (select string_agg('null::' || type::regtype, ', ') from unnest(p.proargtypes) type))
+       (select format('select %s.%I(%s)', p.pronamespace::regnamespace, p.proname,
+                      (select string_agg('null::' || type::regtype, ', ') from unnest(p.proargtypes) type))
+        from pg_proc p where p.oid = c.function)
 from calls c
-join pg_proc p on p.oid = c.function
 union all
 select case ev_type when '3' then 4 when '4' then 8 else 16 end, true, format('the rule %I', rulename), null
 from pg_rewrite

@@ -13,9 +13,9 @@ select format('%I.%I', case when n.oid = pg_my_temp_schema() then 'pg_temp' else
        c.relkind,
        (select min(a.oid) from ancestors a where not exists (select from pg_inherits i where i.inhrelid = a.oid)),
        (select sum(greatest(m.reltuples::float8, pg_stat_get_live_tuples(m.oid)))::int8
-        from family f
-        join pg_class m on m.oid = f.oid
-        where m.relkind in ('r', 'm') and (m.reltuples >= 0 or pg_stat_get_live_tuples(m.oid) > 0)),
+        from pg_class m
+        where m.oid = any (array(table family)) and m.relkind in ('r', 'm')
+          and (m.reltuples >= 0 or pg_stat_get_live_tuples(m.oid) > 0)),
        row_security_active(c.oid) or exists (
            -- A view reads its tables under its owner's row security.
            select
@@ -30,7 +30,7 @@ select format('%I.%I', case when n.oid = pg_my_temp_schema() then 'pg_temp' else
        c.relispopulated,
        exists (select from family f where f.oid <> c.oid),
        n.nspname = 'pg_catalog',
-       exists (select from family f join pg_class m on m.oid = f.oid where m.relkind = 'f')
+       exists (select from pg_class m where m.oid = any (array(table family)) and m.relkind = 'f')
 from pg_class c
 join pg_namespace n on n.oid = c.relnamespace
 where c.oid = $1

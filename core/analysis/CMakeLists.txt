@@ -5,10 +5,13 @@ countersign_embed(countersign_catalog sql/catalog)
 
 countersign_module(classify USES catalog model)
 
+countersign_module(schema USES postgres sql signing)
+countersign_embed(countersign_schema sql/schema)
+
 countersign_module(twin USES catalog)
 countersign_embed(countersign_twin sql/twin)
 
-countersign_module(impact USES classify twin)
+countersign_module(impact USES classify schema twin)
 countersign_embed(countersign_impact sql/impact)
 
 countersign_module(review USES impact)

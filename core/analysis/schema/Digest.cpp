@@ -1,0 +1,61 @@
+#include "schema/Digest.h"
+
+#include "signing/Digest.h"
+#include "sql/Scanner.h"
+
+#include <algorithm>
+
+namespace countersign::schema {
+
+namespace {
+
+/// In the pattern, 0 stands for any digit.
+bool startsLike(std::string_view text, std::string_view pattern)
+{
+    return text.size() >= pattern.size() &&
+           std::ranges::equal(pattern, text.substr(0, pattern.size()), [](char wanted, char found) {
+               return wanted == '0' ? found >= '0' && found <= '9' : found == wanted;
+           });
+}
+
+bool isMoment(const sql::Token& token)
+{
+    return startsLike(token.text, "'0000-00-00") || startsLike(token.text, "'00:00:00");
+}
+
+/// How many tokens, from this one on, cast a varchar or an array to text. A dump and restore moves that cast from
+/// the array of `IN (...)` to its elements.
+std::size_t lengthOfMovableCast(const std::vector<sql::Token>& tokens, std::size_t index)
+{
+    const auto has = [&](std::size_t ahead, std::string_view spelling) {
+        return index + ahead < tokens.size() && tokens[index + ahead].is(spelling);
+    };
+    if (index == 0 || !has(0, "::") || !has(1, "text")) {
+        return 0;
+    }
+    if (tokens[index - 1].is("]") && has(2, "[") && has(3, "]")) {
+        return 4;
+    }
+    return tokens[index - 1].is("varying") ? 2 : 0;
+}
+
+} // namespace
+
+std::string digestOfDefinition(std::string_view definition, Moments moments)
+{
+    const auto tokens = sql::scan(definition);
+    std::string essence;
+    std::size_t copied = 0;
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+        const bool isIgnored = moments == Moments::Ignored && isMoment(tokens[index]);
+        if (const auto length = isIgnored ? 1 : lengthOfMovableCast(tokens, index); length > 0) {
+            essence += definition.substr(copied, tokens[index].offset - copied);
+            index += length - 1;
+            copied = tokens[index].end();
+        }
+    }
+    essence += definition.substr(copied);
+    return signing::sha256Hex(essence);
+}
+
+} // namespace countersign::schema

@@ -65,6 +65,18 @@ tcp::acceptor listenOn(asio::io_context& context, const config::Endpoint& endpoi
     }
 }
 
+std::shared_ptr<twin::Twin> startTwin(const config::Target& target, const std::filesystem::path& stateDir,
+                                      const OwnConnections& connections)
+{
+    return std::make_shared<twin::Twin>(twin::Options{
+        .targetUrl = target.url,
+        .applicationName = connections.applicationName(),
+        .stateDir = stateDir,
+        .programs = target.postgresBin.value_or(""),
+        .isEnabled = target.hasTwin,
+        .report = [name = target.name](const std::string& news) { spdlog::info("Target {}: {}", name, news); }});
+}
+
 class Gate {
 public:
     Gate(std::filesystem::path configFile, Setup setup, const std::string& version)
@@ -106,15 +118,21 @@ private:
             if (known != m_services.targets.end() && known->second.url == configured.url) {
                 // The functions that it trusts may have changed.
                 known->second.catalog->invalidate(true);
-                targets.insert(*known);
+                Target& kept = targets.insert(*known).first->second;
+                const auto& running = m_services.config.targets.at(name);
+                if (running.hasTwin != configured.hasTwin || running.postgresBin != configured.postgresBin) {
+                    kept.twin = startTwin(configured, setup.config.stateDir, *kept.connections);
+                }
                 continue;
             }
             const auto connections = std::make_shared<OwnConnections>(configured.url);
             targets[name] = {
                 configured.url, connections,
-                std::make_shared<CatalogCache>(connections, m_workers.watching.executor(), m_networkThread)};
+                std::make_shared<CatalogCache>(connections, m_workers.watching.executor(), m_networkThread),
+                startTwin(configured, setup.config.stateDir, *connections)};
         }
-        m_services.targets = std::move(targets);
+        // Taking a twin down blocks.
+        m_workers.reviewing.executor()([retired = std::exchange(m_services.targets, std::move(targets))] {});
         m_services.config = std::move(setup.config);
         m_services.tls = std::move(setup.tls);
         forEachConnection(&Connection::reconfigure);

@@ -100,6 +100,7 @@ void SessionHost::refreshCatalog(std::function<void(session::Trouble)> done)
 void SessionHost::invalidateCatalog()
 {
     m_target.catalog->invalidate();
+    m_target.twin->refresh();
 }
 
 void SessionHost::recordWrite(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable)

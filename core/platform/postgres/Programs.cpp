@@ -46,4 +46,15 @@ std::filesystem::path programFolder(std::optional<int> majorVersion)
                              "COUNTERSIGN_POSTGRES_BIN to the folder that holds initdb");
 }
 
+std::optional<int> majorVersionIn(const std::filesystem::path& folder)
+{
+    if (!holdsServer(folder)) {
+        return std::nullopt;
+    }
+    // "postgres (PostgreSQL) 15.4"
+    const auto answer = os::run({.program = folder / "postgres", .arguments = {"--version"}}).output;
+    const auto digit = answer.find_first_of("0123456789");
+    return digit == std::string::npos ? std::nullopt : std::optional(std::stoi(answer.substr(digit)));
+}
+
 } // namespace countersign::postgres

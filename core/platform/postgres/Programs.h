@@ -10,4 +10,7 @@ namespace countersign::postgres {
 /// Given a major version, Debian's folder for it is preferred. Throws std::runtime_error, saying what to install.
 std::filesystem::path programFolder(std::optional<int> majorVersion = std::nullopt);
 
+/// That of the server in the folder. No value if it holds none.
+std::optional<int> majorVersionIn(const std::filesystem::path& folder);
+
 } // namespace countersign::postgres

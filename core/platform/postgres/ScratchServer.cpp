@@ -3,6 +3,7 @@
 #include "os/Files.h"
 #include "os/Loopback.h"
 #include "os/Random.h"
+#include "os/Stoppable.h"
 #include "postgres/Connection.h"
 #include "postgres/Programs.h"
 #include "postgres/Url.h"
@@ -52,7 +53,7 @@ ScratchServer::ScratchServer(Options options)
 
 std::string ScratchServer::superuserUrl(const std::string& database) const
 {
-    return url("postgres", m_password, database);
+    return url(m_options.superuser, m_password, database);
 }
 
 std::string ScratchServer::url(const std::string& user, const std::string& password, const std::string& database) const
@@ -127,9 +128,10 @@ void ScratchServer::createCluster() const
 
     os::Command initdb = command("initdb");
     initdb.input = m_password + '\n';
-    initdb.arguments.insert(initdb.arguments.end(), {"--username=postgres", "--pwfile=/dev/stdin", "--no-sync",
-                                                     "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale"});
-    if (const auto result = os::run(initdb, startTime); result.status != 0) {
+    initdb.arguments.insert(initdb.arguments.end(),
+                            {"--username=" + m_options.superuser, "--pwfile=/dev/stdin", "--no-sync",
+                             "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale"});
+    if (const auto result = os::runUntilStopped(initdb, startTime, m_options.stop); result.status != 0) {
         throw std::runtime_error("initdb failed: " + (result.isTimedOut ? "it took too long" : result.errors));
     }
 }
@@ -142,7 +144,7 @@ void ScratchServer::awaitAnswer()
             const Connection connection(superuserUrl());
             return;
         } catch (const ConnectionError&) {
-            if (std::chrono::steady_clock::now() > deadline) {
+            if (std::chrono::steady_clock::now() > deadline || m_options.stop.stop_requested()) {
                 throw;
             }
         }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 namespace countersign::postgres {
@@ -25,12 +26,15 @@ public:
         std::filesystem::path programs;
         /// Where the private folder is made. Empty for the system's temporary folder.
         std::filesystem::path parent;
+        std::string superuser = "postgres";
+        /// Makes a start that is under way fail at once.
+        std::stop_token stop;
     };
 
     /// Returns once the server answers. Throws std::runtime_error, with the server's own words, if it does not.
     explicit ScratchServer(Options options);
 
-    /// The superuser is `postgres`, with a random password.
+    /// The superuser has a random password.
     [[nodiscard]] std::string superuserUrl(const std::string& database = "postgres") const;
     [[nodiscard]] std::string url(const std::string& user, const std::string& password,
                                   const std::string& database) const;
@@ -39,6 +43,7 @@ public:
     [[nodiscard]] std::string host() const;
     [[nodiscard]] std::uint16_t port() const { return m_port; }
     [[nodiscard]] const std::filesystem::path& folder() const { return m_folder.path(); }
+    [[nodiscard]] std::filesystem::path dataFolder() const { return folder() / "data"; }
     /// All that the server has logged.
     [[nodiscard]] std::string log() const;
 
@@ -47,7 +52,6 @@ public:
     void start();
 
 private:
-    [[nodiscard]] std::filesystem::path dataFolder() const { return folder() / "data"; }
     [[nodiscard]] std::filesystem::path logFile() const { return folder() / "server.log"; }
     [[nodiscard]] os::Command command(const std::string& program) const;
     void createCluster() const;

@@ -1,0 +1,98 @@
+#include "twin/Clone.h"
+
+#include "embedded/twin.h"
+#include "sql/Quoting.h"
+#include "twin/CloneParts.h"
+#include "twin/Diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace countersign::twin {
+namespace {
+
+using TypeNames = std::map<postgres::Oid, std::string>;
+
+std::string asConstant(const Parameter& parameter, const TypeNames& typeNames)
+{
+    const auto literal = parameter.value ? sql::quoteLiteral(*parameter.value) : "NULL";
+    const auto type = typeNames.find(parameter.type);
+    return type == typeNames.end() ? fmt::format("({})", literal) : fmt::format("({}::{})", literal, type->second);
+}
+
+/// Types have other numbers on the twin, so each value goes into the text with its type's name.
+std::string withValues(std::string_view sql, const std::vector<Parameter>& parameters, const TypeNames& typeNames)
+{
+    std::string text;
+    std::size_t copied = 0;
+    for (const auto& token : sql::scan(sql)) {
+        std::size_t number = 0;
+        if (token.kind == sql::Token::Kind::Parameter) {
+            std::from_chars(token.text.data() + 1, token.text.data() + token.text.size(), number);
+        }
+        if (number >= 1 && number <= parameters.size()) {
+            text.append(sql.substr(copied, token.offset - copied));
+            text.append(asConstant(parameters[number - 1], typeNames));
+            copied = token.end();
+        }
+    }
+    return text.append(sql.substr(copied));
+}
+
+} // namespace
+
+Clone::Clone(std::unique_ptr<Parts> parts)
+    : m_parts(std::move(parts))
+{
+}
+
+Clone::Clone(Clone&& other) noexcept = default;
+Clone& Clone::operator=(Clone&& other) noexcept = default;
+Clone::~Clone() = default;
+
+postgres::Backend& Clone::backend()
+{
+    return m_parts->m_connection;
+}
+
+postgres::Connection Clone::connect() const
+{
+    return m_parts->connect();
+}
+
+Outcome Clone::apply(std::string_view sql, const std::vector<Parameter>& parameters)
+{
+    try {
+        return m_parts->apply(withValues(sql, parameters, m_parts->m_turn->source().blueprint().typeNames));
+    } catch (const std::exception& error) {
+        return cannotTell(cutOffReason().value_or(std::string("the twin broke off: ") + error.what()));
+    }
+}
+
+std::vector<Lock> Clone::locks() const
+{
+    std::vector<Lock> locks;
+    for (const auto& row :
+         m_parts->cluster().query(embedded::twin::locks, {std::to_string(m_parts->m_processId)}).rows) {
+        locks.push_back({static_cast<postgres::Oid>(std::stoul(*row[0])), *row[1], row[2] == "t"});
+    }
+    return locks;
+}
+
+const std::vector<Missing>& Clone::missing() const
+{
+    return m_parts->m_turn->source().restored().missing;
+}
+
+const WithheldPowers& Clone::withheldPowers() const
+{
+    return m_parts->m_turn->withheld();
+}
+
+std::optional<std::string> Clone::cutOffReason() const
+{
+    return m_parts->m_watchdog.reason();
+}
+
+} // namespace countersign::twin

@@ -3,6 +3,7 @@
 #include "impact/Assessment.h"
 #include "impact/History.h"
 #include "impact/Queries.h"
+#include "impact/cost/Cost.h"
 #include "postgres/Savepoint.h"
 #include "sql/Quoting.h"
 #include "sql/Scanner.h"
@@ -53,6 +54,26 @@ void takeOnSession(const Subject& subject, postgres::Backend& target)
     impact::setLocally(target, "jit", "off");
 }
 
+void addRehearsalAndCost(model::Impact& found, const std::vector<impact::AssessedStatement>& statements,
+                         const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
+{
+    std::vector<impact::Line> lines;
+    try {
+        impact::Relations relations(target);
+        for (const auto& statement : statements) {
+            lines.push_back(impact::lineOf(statement, relations));
+        }
+    } catch (const postgres::QueryError& error) {
+        found.notes.push_back(fmt::format("The schema diff, the locks and the cost are unknown: {}.", error.what()));
+        return;
+    }
+    std::optional<impact::Rehearsal> rehearsal;
+    if (std::ranges::any_of(lines, &impact::Line::needsTwin)) {
+        rehearsal = impact::rehearse(lines, subject.request, subject.context, subject.twin.get(), stop);
+    }
+    impact::addCost(found, lines, subject.request, std::move(rehearsal), target, subject.context, stop);
+}
+
 model::Impact assessImpact(const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
 {
     std::vector<impact::AssessedStatement> statements;
@@ -66,7 +87,9 @@ model::Impact assessImpact(const Subject& subject, postgres::Backend& target, co
     try {
         const postgres::Savepoint scope(target);
         takeOnSession(subject, target);
-        return impact::assess(statements, target, subject.context, stop);
+        auto found = impact::assess(statements, target, subject.context, stop);
+        addRehearsalAndCost(found, statements, subject, target, stop);
+        return found;
     } catch (const postgres::QueryError& error) {
         return {.notes = {fmt::format("No rows were counted, since the review could not take on the request's role and "
                                       "settings: {}.",
@@ -106,12 +129,7 @@ model::Access judgeAccess(const Subject& subject)
 
 model::Evidence review(const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
 {
-    model::Evidence evidence{assessImpact(subject, target, stop), judgeAccess(subject)};
-    if (std::ranges::any_of(subject.statements, mayChangeSchema)) {
-        evidence.impact.notes.emplace_back(
-            "The change was not rehearsed, so its schema diff, locks and table rewrites are unknown.");
-    }
-    return evidence;
+    return {assessImpact(subject, target, stop), judgeAccess(subject)};
 }
 
 } // namespace countersign::review

@@ -35,7 +35,8 @@ struct Subject {
 
 /// Gathers the evidence, sending the target only what the gate would pass as a read. `target` must be inside a
 /// transaction block, and is left as it was found: the review takes on the request's role and settings, read-only,
-/// within a savepoint. What cannot be found out is noted in the evidence; only ConnectionError is thrown.
+/// within a savepoint. A rehearsal may wait for the twin. What cannot be found out is noted in the evidence; only the
+/// target's ConnectionError is thrown.
 model::Evidence review(const Subject& subject, postgres::Backend& target, const std::stop_token& stop = {});
 
 } // namespace countersign::review

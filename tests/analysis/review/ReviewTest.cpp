@@ -55,7 +55,11 @@ void ReviewTest::namesAForeignKeyThatBlocks()
 
 void ReviewTest::listsDiscards()
 {
-    const auto impact = test::Trial(m_database).review("truncate documents cascade; drop table notes").impact;
+    auto impact = test::Trial(m_database).review("truncate documents cascade; drop table notes").impact;
+    for (auto& discard : impact.discards) {
+        QVERIFY(discard.bytes > 0);
+        discard.bytes.reset();
+    }
     const std::vector<model::Discard> expected{
         {0, "public.documents", false}, {0, "public.comments", false}, {1, "public.notes", true}};
     QVERIFY(impact.discards == expected);

@@ -1,0 +1,258 @@
+#include "impact/cost/Rehearsal.h"
+
+#include "catalog/Snapshot.h"
+#include "classify/Words.h"
+#include "impact/History.h"
+#include "impact/Syntax.h"
+#include "impact/cost/Commits.h"
+#include "impact/cost/Preparation.h"
+#include "postgres/Savepoint.h"
+#include "sql/Scanner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace countersign::impact {
+
+namespace {
+
+using Control = classify::TransactionControl::Kind;
+
+constexpr std::size_t mostRehearsalNotes = 20;
+
+/// Reads change nothing that a later statement could meet, and the twin has no client to copy from or to.
+bool isPassedOver(const Line& line)
+{
+    const auto& found = line.classification;
+    if (found.statementClass == model::StatementClass::Read) {
+        return found.settings.empty() && !line.tree().is("VariableSetStmt") && !line.tree().is("ConstraintsSetStmt");
+    }
+    return line.tree().is("CopyStmt") || line.tree().is("FetchStmt");
+}
+
+/// Whether the target's rows and sequences could spare a statement the error that it met without them.
+bool mayComeFromEmptiness(const Line& line, std::string_view sqlState, bool hasScanned)
+{
+    const auto tree = line.tree();
+    if (line.kind == Line::Kind::Command && !tree.is("CreateTableAsStmt") && !tree.is("RefreshMatViewStmt")) {
+        return hasScanned && classify::Words("22* 23* P0*").contains(sqlState);
+    }
+    // The twin's sequences start afresh, and its materialized views are not populated.
+    return hasScanned || classify::Words("23505 22003 55000").contains(sqlState);
+}
+
+/// Keeps a transaction open on the clone, so that locks can be read and a failed statement can be taken back alone.
+class Rehearser {
+public:
+    Rehearser(twin::Clone& clone, const model::Request& request, const classify::Context& context)
+        : m_clone(clone)
+        , m_backend(clone.backend())
+        , m_request(request)
+        , m_observer(m_backend)
+        , m_hasDiverged(hasRunCode(request) || context.snapshot->hasTemporaryObjects())
+    {
+    }
+
+    Rehearsal run(const std::vector<Line>& lines)
+    {
+        const auto before = schema::takePicture(m_backend);
+        const bool mayRunAlone = m_request.runsAlone || (lines.size() == 1 && !m_request.transaction);
+        for (; m_index < lines.size() && !m_result.failure; ++m_index) {
+            const auto& line = lines[m_index];
+            if (line.classification.control.kind != Control::None) {
+                control(line);
+            } else if (!line.isFaithful && line.needsTwin()) {
+                leaveOut(line, "a bound value is known only in binary");
+            } else if (line.classification.runsAlone && mayRunAlone) {
+                runAlone(line);
+            } else if (line.isFaithful && !isPassedOver(line)) {
+                runWithin(line);
+            }
+        }
+        m_result.diff = schema::diffSince(*before, m_backend, m_request.statements);
+        m_result.footprint = m_observer.footprint();
+        return std::move(m_result);
+    }
+
+private:
+    void control(const Line& line)
+    {
+        const auto kind = line.classification.control.kind;
+        if (kind == Control::Begin || kind == Control::Configure) {
+            return;
+        }
+        if (kind == Control::Commit || kind == Control::Rollback) {
+            m_backend.query(kind == Control::Commit ? "commit" : "rollback");
+            beginOn(m_backend);
+        } else if (kind == Control::Savepoint) {
+            m_savepoints.insert(line.classification.control.savepoint);
+            m_backend.query(line.sql);
+        } else if (kind == Control::RollbackTo || m_savepoints.contains(line.classification.control.savepoint)) {
+            m_backend.query(line.sql);
+        }
+        m_observer.catchUp();
+    }
+
+    void runWithin(const Line& line)
+    {
+        const auto outcome = attempt(m_clone, line.sql);
+        if (outcome.isApplied()) {
+            observe(line);
+        } else {
+            judge(line, outcome);
+        }
+    }
+
+    void runAlone(const Line& line)
+    {
+        if (line.kind == Line::Kind::Code && !observeWithoutCommits(line)) {
+            return;
+        }
+        m_backend.query("commit");
+        const auto outcome = m_clone.apply(line.sql);
+        beginOn(m_backend);
+        if (!outcome.isApplied()) {
+            judge(line, outcome);
+        } else if (line.kind == Line::Kind::Code) {
+            m_observer.catchUp();
+        } else {
+            m_observer.recordLoneCommand(line, m_index);
+        }
+    }
+
+    /// Each commit gives up the locks, so they are read in a trial in which the code's commits do nothing.
+    bool observeWithoutCommits(const Line& line)
+    {
+        constexpr std::string_view invalidTransactionTermination = "2D000";
+        twin::Outcome outcome;
+        {
+            const postgres::Savepoint trial(m_backend);
+            disarmProcedures(m_clone);
+            outcome = m_clone.apply(line.tree().is("DoStmt") ? withoutCommits(line.sql) : line.sql);
+            if (outcome.isApplied()) {
+                observe(line);
+            }
+        }
+        if (outcome.sqlState == invalidTransactionTermination) {
+            m_result.isComplete = false;
+            note("commits in a way that hides its locks and rewrites");
+        } else if (!outcome.isApplied()) {
+            judge(line, outcome);
+            return false;
+        }
+        m_observer.catchUp();
+        return true;
+    }
+
+    void observe(const Line& line)
+    {
+        if (m_observer.record(line, m_index) && line.kind == Line::Kind::Code) {
+            m_hasDiverged = true;
+            note("runs code that reads tables. They are empty on the twin, so it may do otherwise on the target");
+        }
+    }
+
+    void judge(const Line& line, const twin::Outcome& outcome)
+    {
+        const bool hasScanned = m_observer.catchUp();
+        if (outcome.kind == twin::Outcome::Kind::Unknown) {
+            leaveOut(line, outcome.message);
+        } else if (m_hasDiverged || mayComeFromEmptiness(line, outcome.sqlState, hasScanned)) {
+            leaveOut(line, fmt::format("it met an error that may come only from the twin's lack of the target's rows "
+                                       "or of the client's session ({})",
+                                       outcome.message));
+        } else {
+            m_result.failure = {m_index, outcome.sqlState, outcome.message};
+        }
+    }
+
+    void leaveOut(const Line& line, std::string_view reason)
+    {
+        if (line.kind == Line::Kind::Write) {
+            return;
+        }
+        m_hasDiverged = true;
+        m_result.isComplete = m_result.isComplete && !line.needsTwin();
+        note(fmt::format("was not rehearsed: {}", reason.substr(0, reason.find_last_not_of('.') + 1)));
+    }
+
+    void note(std::string_view predicate)
+    {
+        if (m_result.notes.size() < mostRehearsalNotes) {
+            m_result.notes.push_back(fmt::format("Statement {} {}.", m_index + 1, predicate));
+        }
+    }
+
+    twin::Clone& m_clone;
+    postgres::Backend& m_backend;
+    const model::Request& m_request;
+    Observer m_observer;
+    /// The clone may differ from the target by now in more than its rows, so that no error proves anything.
+    bool m_hasDiverged;
+    std::set<std::string> m_savepoints;
+    std::size_t m_index = 0;
+    Rehearsal m_result{.isComplete = true};
+};
+
+Rehearsal notRehearsed(std::string_view reason)
+{
+    return {.notes = {fmt::format("The change was not rehearsed, so its schema diff, locks and table rewrites are "
+                                  "unknown. {}",
+                                  reason)}};
+}
+
+twin::CloneRequest cloneRequestFor(const model::Request& request, const classify::Context& context)
+{
+    twin::CloneRequest wanted{.role = request.target.role, .searchPath = request.target.searchPath};
+    // Inside a transaction the fingerprint may cover changes that no other connection can see.
+    if (!request.transaction) {
+        wanted.fingerprint = request.schemaFingerprint;
+    }
+    if (wanted.searchPath.empty() && context.searchPath) {
+        // First on the path, pg_catalog would be where new objects go.
+        std::ranges::copy_if(*context.searchPath, std::back_inserter(wanted.searchPath), [](const std::string& name) {
+            return name != "pg_catalog" && !catalog::isTemporarySchema(name);
+        });
+    }
+    for (const auto& [name, value] : request.settings) {
+        const auto key = sql::lowerCase(name);
+        if (key == "check_function_bodies" || !isOperationalSetting(key)) {
+            wanted.settings.emplace(name, value);
+        }
+    }
+    return wanted;
+}
+
+} // namespace
+
+Rehearsal rehearse(const std::vector<Line>& lines, const model::Request& request, const classify::Context& context,
+                   twin::Twin* twin, const std::stop_token& stop)
+{
+    if (twin == nullptr) {
+        return notRehearsed("This target has no twin.");
+    }
+    if (const auto obstacle = findObstacle(lines, request, context)) {
+        return notRehearsed(*obstacle);
+    }
+    auto cloned = twin->clone(cloneRequestFor(request, context), stop);
+    auto* clone = std::get_if<twin::Clone>(&cloned);
+    if (clone == nullptr) {
+        return notRehearsed(std::get<twin::Unavailable>(cloned).note);
+    }
+    const auto cutShort = [clone](const std::exception& error) {
+        return notRehearsed(fmt::format("The twin could not go on: {}.", clone->cutOffReason().value_or(error.what())));
+    };
+    try {
+        if (const auto obstacle = prepare(*clone, lines, request)) {
+            return notRehearsed(*obstacle);
+        }
+        return Rehearser(*clone, request, context).run(lines);
+    } catch (const postgres::QueryError& error) {
+        return cutShort(error);
+    } catch (const postgres::ConnectionError& error) {
+        return cutShort(error);
+    }
+}
+
+} // namespace countersign::impact

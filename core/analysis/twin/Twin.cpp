@@ -182,9 +182,11 @@ private:
         }
         auto built = std::make_unique<Template>(*m_cluster, std::move(blueprint), stop);
         const auto& missing = built->restored().missing;
-        report(missing.empty() ? "The twin is ready"
-                               : fmt::format("The twin is ready. It lacks {} of the target's objects, first {}",
-                                             missing.size(), missing.front().describe()));
+        report("The twin is ready in " + m_cluster->dataFolder().string());
+        if (!missing.empty()) {
+            report(fmt::format("The twin lacks {} of the target's objects, first {}", missing.size(),
+                               missing.front().describe()));
+        }
         lock.lock();
         m_template = std::move(built);
     }

@@ -1,16 +1,13 @@
 #pragma once
 
+#include "classify/Classification.h"
 #include "model/Request.h"
 #include "postgres/Backend.h"
+#include "review/Breach.h"
 
 #include <memory>
 
 namespace countersign::review {
-
-/// Why an execution must be rolled back, in words for the client and the ledger.
-struct Breach {
-    std::string message;
-};
 
 /// Holds one request's execution to what was signed. Each call gets the backend that runs the statements, inside
 /// their transaction block, under whatever role, search path and settings the client has; it leaves those as they
@@ -18,7 +15,9 @@ struct Breach {
 /// ConnectionError is thrown. Without `maxRows`, each counted figure of the review is a limit of its own.
 class RunGuard {
 public:
-    RunGuard(model::Request request, std::optional<std::int64_t> maxRows);
+    /// `foreseen` is the most that the classifier expects any of the statements to do to the catalog.
+    RunGuard(model::Request request, std::optional<std::int64_t> maxRows,
+             classify::CatalogChange foreseen = classify::CatalogChange::Shared);
     RunGuard(const RunGuard&) = delete;
     RunGuard& operator=(const RunGuard&) = delete;
     ~RunGuard();

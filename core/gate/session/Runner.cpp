@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace countersign::session {
 namespace {
 
@@ -23,6 +25,17 @@ bool startsWrite(const Step& step)
 std::string lockWaitBound(std::chrono::milliseconds timeout, bool isLocal)
 {
     return fmt::format(embedded::session::boundLockWait, timeout.count(), isLocal);
+}
+
+classify::CatalogChange foreseenChange(const Batch& batch)
+{
+    auto foreseen = classify::CatalogChange::None;
+    for (const auto& step : batch.steps) {
+        if (step.startsStatement && step.classification) {
+            foreseen = std::max(foreseen, step.classification->catalogChange);
+        }
+    }
+    return foreseen;
 }
 
 bool needsOwnMessage(const Step& step)
@@ -63,7 +76,7 @@ Task<> Runner::runApproved(Batch& batch, const Plan& plan, signing::VerifiedRece
     if (!receipt.approves()) {
         throw std::logic_error("a held statement was about to run against a rejection");
     }
-    m_runs.start(std::move(receipt));
+    m_runs.start(std::move(receipt), foreseenChange(batch));
     co_await lastCheck;
     co_await run(batch, plan, plan.end);
 }

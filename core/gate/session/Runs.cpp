@@ -66,9 +66,9 @@ const signing::VerifiedReceipt* Runs::current() const
     return !isEmpty() && m_runs.back().isCurrent ? &m_runs.back().receipt : nullptr;
 }
 
-void Runs::start(signing::VerifiedReceipt receipt)
+void Runs::start(signing::VerifiedReceipt receipt, classify::CatalogChange foreseen)
 {
-    auto guard = std::make_shared<review::RunGuard>(receipt.request(), receipt.decision().maxRows);
+    auto guard = std::make_shared<review::RunGuard>(receipt.request(), receipt.decision().maxRows, foreseen);
     m_runs.push_back({std::move(receipt), std::move(guard)});
 }
 

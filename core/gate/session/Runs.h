@@ -22,7 +22,7 @@ public:
     [[nodiscard]] bool isCommitting() const { return m_isCommitting; }
     [[nodiscard]] bool isRecording() const { return m_unrecorded > 0; }
 
-    void start(signing::VerifiedReceipt receipt);
+    void start(signing::VerifiedReceipt receipt, classify::CatalogChange foreseen);
 
     /// Around a statement of the current request. With none, around work that any of the open ones may have put off,
     /// which counts against each. Both throw errors::Abort at a breach.

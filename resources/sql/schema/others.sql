@@ -148,7 +148,7 @@ select w.catalog, w.object, w.part, i.type, i.identity,
             where value not in ('', '-')
               and atttypid <> all (array['oid', 'oidvector', 'int2vector', 'name', 'aclitem[]', 'pg_node_tree']::regtype[])),
            (select string_agg(distinct 'USING ' || pg_describe_object(refclassid, refobjid, refobjsubid) collate "C", E'\n    ')
-            from pg_depend where classid = w.catalog and objid = w.object and deptype = 'n')) || ';',
+            from pg_depend where classid = w.catalog and objid = w.object and deptype in ('n', 'a'))) || ';',
        null, 0, to_regnamespace(i.schema), coalesce(i.name, (regexp_match(i.identity, '(\w+)\W*(\(.*)?$'))[1]),
        upper(i.type) || ' ' || i.identity, o.owner, o.acl, o.acl_type
 from wanted w

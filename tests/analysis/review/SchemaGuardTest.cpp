@@ -52,8 +52,8 @@ private slots:
                               << "it dropped the policy comments_read on public.comments, which is not in the schema "
                                  "change that was approved";
         QTest::newRow("role")
-            << "alter role anon set work_mem = '1MB'"
-            << "it created the settings ROLE anon, which is not in the schema change that was approved";
+            << "alter role migrator set work_mem = '1MB'"
+            << "it created the settings ROLE migrator, which is not in the schema change that was approved";
     }
 
     void namesTheFirstDifference()

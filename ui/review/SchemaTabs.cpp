@@ -47,8 +47,10 @@ QWidget* makeCostTab(const model::Impact& impact)
 {
     Passages passages;
     for (const report::Remark& remark : report::costRemarks(impact)) {
+        const QString label = toQt(remark.label);
+        const bool startsSection = !passages.empty() && passages.back().label != label;
         passages.push_back(
-            {toQt(remark.label), Passage::Face::Prose, proseSpans(toQt(remark.text), toneOf(remark.tone))});
+            {label, Passage::Face::Prose, proseSpans(toQt(remark.text), toneOf(remark.tone)), startsSection});
     }
     if (passages.empty()) {
         return impact.isRehearsed ? new Placeholder({"No locks or rewrites", "The review found none."})

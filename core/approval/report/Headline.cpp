@@ -78,9 +78,9 @@ void addDiscards(Deeds& deeds, const model::Impact& impact, bool areDropped)
     }
     const bool isOne = relations.size() == 1;
     const std::string names = isOne ? nameList(relations) : quantity(std::ssize(relations), "table");
-    deeds.push_back(
-        {fmt::format("{} {}{} {}", areDropped ? "Drops" : "Empties", names, isOne ? ", losing" : " holding", lost.rows()),
-         fmt::format("{} {}", areDropped ? "Drop" : "Empty", names)});
+    deeds.push_back({fmt::format("{} {}{} {}", areDropped ? "Drops" : "Empties", names, isOne ? ", losing" : " holding",
+                                 lost.rows()),
+                     fmt::format("{} {}", areDropped ? "Drop" : "Empty", names)});
 }
 
 /// Changes that are known to touch no row go to `idle`, to be mentioned last.
@@ -145,7 +145,7 @@ void addStatements(Deeds& deeds, const model::Request& request, StatementClass s
         };
         const bool isCounted = std::ranges::count(impact.discards, index, &model::Discard::statement) > 0 ||
                                (isRowStatement(statement) && std::ranges::any_of(impact.rows, isNamed));
-        if (!isCounted && !isInSchemaChanges(statement, impact)) {
+        if (!isCounted && !isInSchemaChanges(statement, request)) {
             deeds.push_back(deedOf(statement));
         }
     }
@@ -240,7 +240,8 @@ std::string title(const model::Request& request)
 {
     const Deeds deeds = deedsOf(request);
     const std::string& label = deeds.front().label;
-    return (request.evidence.impact.failure ? "Fails: " + asClause(label) : label) + (deeds.size() > 1 || mayChangeOtherRows(request.evidence.impact) ? ", and more" : "");
+    return (request.evidence.impact.failure ? "Fails: " + asClause(label) : label) +
+           (deeds.size() > 1 || mayChangeOtherRows(request.evidence.impact) ? ", and more" : "");
 }
 
 std::string title(const model::RequestSummary& summary)

@@ -30,11 +30,11 @@ Remark cautionRemark(CautionKind kind, std::string text)
     case CautionKind::BeyondDatabase:
         return {"reach", std::move(text), Tone::Doubt};
     case CautionKind::QueuesBehind:
-        return {"waits", std::move(text), Tone::Doubt};
+        return {"queues", std::move(text), Tone::Doubt};
     case CautionKind::SaferForm:
         break;
     }
-    return {"safer", std::move(text)};
+    return {"safer form", std::move(text)};
 }
 
 Remark failureAlert(const model::RehearsalFailure& failure, const model::Request& request)
@@ -82,9 +82,9 @@ void addLocks(std::vector<Remark>& remarks, std::vector<model::Lock> locks)
     std::ranges::stable_sort(locks, std::greater(), [](const model::Lock& lock) { return blockingOf(lock); });
     for (const model::Lock& lock : locks) {
         const Blocking blocking = blockingOf(lock);
-        remarks.push_back({"lock",
-                           fmt::format("{}: {} ({})", visible(lock.relation), blockingText(blocking), visible(lock.mode)),
-                           blocking == Blocking::Nothing ? Tone::Plain : Tone::Doubt});
+        remarks.push_back(
+            {"lock", fmt::format("{}: {} ({})", visible(lock.relation), blockingText(blocking), visible(lock.mode)),
+             blocking == Blocking::Nothing ? Tone::Plain : Tone::Doubt});
     }
 }
 
@@ -143,16 +143,17 @@ std::vector<Remark> alerts(const model::Request& request)
     if (impact.failure) {
         remarks.push_back(failureAlert(*impact.failure, request));
     }
-    if (request.runsAlone && std::ranges::count(impact.cautions, CautionKind::Irreversible, &model::Caution::kind) == 0) {
+    if (request.runsAlone &&
+        std::ranges::count(impact.cautions, CautionKind::Irreversible, &model::Caution::kind) == 0) {
         remarks.push_back(cautionRemark(CautionKind::Irreversible, rowCapText(request, std::nullopt)));
     }
     for (const auto kind : {CautionKind::Irreversible, CautionKind::BeyondDatabase, CautionKind::QueuesBehind}) {
         addCautionAlert(remarks, impact.cautions, kind);
     }
     if (!impact.isRehearsed && !impact.failure && mayChangeSchema(request)) {
-        remarks.push_back(
-            {"unknown", "It was not rehearsed on the twin, so its schema diff, locks and rewrites are unknown.",
-             Tone::Doubt});
+        remarks.push_back({"unknown",
+                           "It was not rehearsed on the twin, so its schema diff, locks and rewrites are unknown.",
+                           Tone::Doubt});
     }
     return remarks;
 }

@@ -174,6 +174,16 @@ bool isDiscarded(const SchemaChange& change, const model::Impact& impact)
            });
 }
 
+/// The names of indexes and sequences do not tell their table, so they go with any table that comes or goes.
+bool goesWithATable(const SchemaChange& change, const model::Impact& impact)
+{
+    return (change.kind == "index" || change.kind == "sequence") && !change.isTakenAlong &&
+           change.action != SchemaAction::Alter &&
+           std::ranges::any_of(impact.schemaChanges, [&](const SchemaChange& other) {
+               return other.action == change.action && isRelation(other);
+           });
+}
+
 struct Groups {
     std::vector<Group> main;
     std::vector<Group> cascade;
@@ -197,7 +207,8 @@ Groups groupsOf(const model::Impact& impact)
     for (const SchemaChange& change : changes) {
         const bool isDrop = change.action == SchemaAction::Drop;
         const bool isPart = change.action != SchemaAction::Alter && isOnOneOf(change.name, isDrop ? dropped : created);
-        if (isDiscarded(change, impact) || (isPart && (isDrop || !isAccess(change.kind)))) {
+        if (isDiscarded(change, impact) || goesWithATable(change, impact) ||
+            (isPart && (isDrop || !isAccess(change.kind)))) {
             continue;
         }
         const bool isCascade = isDrop && hasNamedDrop && change.isTakenAlong;
@@ -228,8 +239,9 @@ SchemaDeeds::SchemaDeeds(const model::Impact& impact)
     std::ranges::transform(groups.newAccess, std::back_inserter(others), deedOfGroup);
 }
 
-bool isInSchemaChanges(const model::Statement& statement, const model::Impact& impact)
+bool isInSchemaChanges(const model::Statement& statement, const model::Request& request)
 {
+    const model::Impact& impact = request.evidence.impact;
     if (impact.failure || !isDefinition(statement)) {
         return false;
     }
@@ -240,8 +252,9 @@ bool isInSchemaChanges(const model::Statement& statement, const model::Impact& i
         const bool isOfItsKind = !isRelation(change) && !change.isTakenAlong && label.ends_with(' ' + change.kind);
         // A function's name is followed by its arguments.
         const std::string_view name = std::string_view(change.name).substr(0, change.name.find('('));
-        const bool isAboutIt = isOfItsKind || objects.contains(name) || isOnOneOf(name, objects);
-        return isAboutIt && (!isDestructive || change.action == SchemaAction::Drop);
+        const bool isAboutIt =
+            request.statements.size() == 1 || isOfItsKind || objects.contains(name) || isOnOneOf(name, objects);
+        return isAboutIt && !goesWithATable(change, impact) && (!isDestructive || change.action == SchemaAction::Drop);
     });
 }
 

@@ -23,6 +23,6 @@ struct SchemaDeeds {
 };
 
 /// Whether the rehearsal's list of changes says all that the statement's keywords would.
-bool isInSchemaChanges(const model::Statement& statement, const model::Impact& impact);
+bool isInSchemaChanges(const model::Statement& statement, const model::Request& request);
 
 } // namespace countersign::report

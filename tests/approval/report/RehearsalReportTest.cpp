@@ -99,6 +99,7 @@ private slots:
         COMPARE_TEXT(headline(rehearsed("create table t (id int primary key)", Class::Access,
                                         {{Action::Create, "grant", "to anon on public.t"},
                                          {Action::Create, "constraint", "t_pkey on public.t"},
+                                         {Action::Create, "sequence", "public.t_id_seq"},
                                          {Action::Create, "table", "public.t"}})),
                      "Creates the table public.t; grants privileges (to anon on public.t)");
     }

@@ -14,6 +14,7 @@ private slots:
     void findsLocksAndWork();
     void followsTransactionControl();
     void statesAFailure();
+    void foreseesTheEarlyUseOfAnEnumValue();
     void goesOnPastErrorsOfEmptiness();
     void cannotTellWhereCodeNeedsRows();
     void findsWhatCodeDiscards();
@@ -44,6 +45,11 @@ void RehearsalTest::findsLocksAndWork_data()
     row("alter table private.scraps rename to bits; alter table private.bits alter id type bigint", exclusive, rewrite);
     row("create index on private.scraps (body)", "private.scraps ShareLock", "index private.scraps");
     row("create table private.fresh (id int primary key)", "", "");
+    row("alter table private.scraps add foreign key (id) references notes",
+        "private.scraps ShareRowExclusiveLock; public.notes ShareRowExclusiveLock", "scan private.scraps");
+    row("create index on private.events (kind)",
+        "private.events ShareLock; private.events_2025 ShareLock; private.events_2026 ShareLock",
+        "index private.events_2025; index private.events_2026");
     row("truncate private.scraps", exclusive, "");
     row("lock private.scraps in exclusive mode", "private.scraps ExclusiveLock", "");
     row("cluster private.scraps using scraps_id", exclusive, rewrite);
@@ -102,6 +108,15 @@ void RehearsalTest::statesAFailure()
         const auto diff = QString::fromStdString(impact.schemaDiff);
         QVERIFY(diff.contains("early") && !diff.contains("late"));
     }
+}
+
+void RehearsalTest::foreseesTheEarlyUseOfAnEnumValue()
+{
+    const std::string adding = "alter type team_role add value 'guest'; ";
+    const std::string use = "alter table memberships alter role set default 'guest'";
+    QVERIFY(stage().review(adding + use).failure);
+    const auto committed = stage().review(adding + "commit; " + use);
+    QVERIFY(committed.isRehearsed && !committed.failure);
 }
 
 void RehearsalTest::goesOnPastErrorsOfEmptiness()

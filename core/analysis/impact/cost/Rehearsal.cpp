@@ -156,7 +156,9 @@ private:
     void judge(const Line& line, const twin::Outcome& outcome)
     {
         const bool hasScanned = m_observer.catchUp();
-        if (outcome.kind == twin::Outcome::Kind::Unknown) {
+        // An enum value that is used before its commit is refused whatever the rows, if the transaction is the same.
+        const bool usesNewEnumValue = outcome.sqlState == "55P04" && !m_request.transaction;
+        if (outcome.kind == twin::Outcome::Kind::Unknown && !usesNewEnumValue) {
             leaveOut(line, outcome.message);
         } else if (m_hasDiverged || mayComeFromEmptiness(line, outcome.sqlState, hasScanned)) {
             leaveOut(line, fmt::format("it met an error that may come only from the twin's lack of the target's rows "

@@ -193,6 +193,7 @@ std::optional<Outcome> Clone::Parts::createExtension(sql::Node statement)
     superuser.executeScript(fmt::format("SET lock_timeout = '2s'; SET search_path = {}; {}; "
                                         "SET search_path = pg_catalog, pg_temp; {}",
                                         sql::quoteLiteral(schema.value_or("")), command, embedded::twin::disarm));
+    superuser.query(embedded::twin::extensionOwner, {name, m_request.role});
     return Outcome();
 }
 

@@ -128,9 +128,7 @@ private:
         }
         m_superuser.query(statement.text);
         if (const auto known = m_blueprint.extensions.find(name); known != m_blueprint.extensions.end()) {
-            // There is no ALTER EXTENSION ... OWNER TO.
-            m_superuser.query("UPDATE pg_extension SET extowner = quote_ident($2)::regrole WHERE extname = $1",
-                              {name, known->second.owner});
+            m_superuser.query(embedded::twin::extensionOwner, {name, known->second.owner});
         }
     }
 

@@ -137,6 +137,7 @@ private slots:
         VERIFY_OUTCOME(clone.apply("create extension bloom"), "applied");
         VERIFY_OUTCOME(clone.apply("create extension hstore"), "applied");
         VERIFY_OUTCOME(clone.apply("create table pairs (p hstore)"), "applied");
+        VERIFY_OUTCOME(clone.apply("drop extension bloom"), "applied");
         VERIFY_OUTCOME(clone.apply("create extension moddatetime"), "unknown 42501");
         VERIFY_OUTCOME(clone.apply("create extension ltree"), "unknown 42501.*event triggers");
     }

@@ -1,5 +1,4 @@
 #include "analysis/twin/Twinned.h"
-#include "os/Files.h"
 
 #include <future>
 
@@ -7,29 +6,6 @@ namespace countersign::test {
 
 class TwinLifeTest : public QObject {
     Q_OBJECT
-
-    /// A copy of the test server's installation that also has the extension `shapes`.
-    static std::filesystem::path installWithShapes(const std::filesystem::path& root)
-    {
-        namespace fs = std::filesystem;
-        postgres::Connection connection(server().superuserUrl());
-        const auto original = [&](const std::string& name) {
-            return fs::path(*connection.query("select setting from pg_config where name = $1", {name}).rows.at(0)[0]);
-        };
-        const auto copy = [&](const std::string& name) { return root / original(name).relative_path(); };
-        fs::permissions(root, fs::perms::others_exec, fs::perm_options::add);
-        fs::create_directories(copy("BINDIR"));
-        fs::create_directories(copy("SHAREDIR") / "extension");
-        fs::copy(original("BINDIR") / "postgres", copy("BINDIR"));
-        fs::copy(original("BINDIR") / "initdb", copy("BINDIR"));
-        fs::create_directory_symlink(original("PKGLIBDIR"), copy("PKGLIBDIR"));
-        fs::copy(original("SHAREDIR"), copy("SHAREDIR"), fs::copy_options::recursive);
-        os::writeFile(copy("SHAREDIR") / "extension/shapes.control", "default_version = '1'\ntrusted = true\n",
-                      os::publicFile);
-        os::writeFile(copy("SHAREDIR") / "extension/shapes--1.sql", "create type shape as (corners int);",
-                      os::publicFile);
-        return copy("BINDIR");
-    }
 
     static QString noteOf(twin::Options options)
     {
@@ -132,17 +108,18 @@ private slots:
 
     void aMissingExtensionMakesUnknownOnlyWhatDependsOnIt()
     {
-        const os::TemporaryDirectory root;
-        const postgres::ScratchServer target({.programs = installWithShapes(root.path())});
-        postgres::Connection(target.superuserUrl())
-            .executeScript("create extension shapes; create table plain (id int primary key); create table apart (); "
-                           "create table drawings (plain_id int references plain, outline shape)");
-        twin::Twin twin({.targetUrl = target.superuserUrl()});
+        const Database database(Database::Content::Empty);
+        // Under another name it is an extension that no machine has, whichever PostgreSQL runs the test.
+        postgres::Connection(database.superuserUrl())
+            .executeScript("create extension cube; update pg_extension set extname = 'shapes' where extname = 'cube'");
+        database.execute("create table plain (id int primary key); create table apart (); "
+                         "create table drawings (plain_id int references plain, outline cube)");
+        twin::Twin twin({.targetUrl = database.url()});
         auto clone = cloneOf(twin);
         VERIFY_OUTCOME(clone.apply("alter table plain add note text"), "applied");
         VERIFY_OUTCOME(clone.apply("alter table plain add note text"), "failed 42701");
         VERIFY_OUTCOME(clone.apply("drop table apart cascade"), "applied");
-        VERIFY_OUTCOME(clone.apply("alter table plain add s shape"), "unknown.*extension shapes.*not installed");
+        VERIFY_OUTCOME(clone.apply("alter table plain add s cube"), "unknown.*extension shapes.*not installed");
         VERIFY_OUTCOME(clone.apply("alter table drawings add note text"), "unknown.*table public.drawings");
         VERIFY_OUTCOME(clone.apply("create table drawings ()"), "unknown.*table public.drawings");
         VERIFY_OUTCOME(clone.apply("drop table plain cascade"), "unknown.*drawings");

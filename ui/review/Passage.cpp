@@ -1,6 +1,7 @@
 #include "ui/review/Passage.h"
 
 #include "model/Names.h"
+#include "report/DiffLines.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "ui/review/SqlTokens.h"
@@ -88,18 +89,19 @@ Passage whyPassage(const model::Statement& statement)
     return passage;
 }
 
-Passage diffLine(std::string_view line)
+Passage diffPassage(const report::DiffLine& line)
 {
-    const QString text = toQt(report::visibleBlock(line));
-    if (line.starts_with("@@") || line.starts_with("--- ") || line.starts_with("+++ ")) {
-        return {.spans = {{text, Tone::Muted}}};
-    }
-    if (line.starts_with('-')) {
+    const QString text = toQt(line.text);
+    switch (line.kind) {
+    case report::DiffLine::Kind::Title:
+        return {.face = Passage::Face::Prose, .spans = {{text, Tone::Muted}}, .startsSection = true};
+    case report::DiffLine::Kind::Removed:
         return {.spans = {{text, Tone::Danger}}, .wash = Tone::Danger};
-    }
-    // Not green, which would say that the addition is safe.
-    if (line.starts_with('+')) {
+    case report::DiffLine::Kind::Added:
+        // Not green, which would say that the addition is safe.
         return {.spans = {{text, Tone::Neutral, Emphasis::Bold}}, .wash = Tone::Muted};
+    case report::DiffLine::Kind::Context:
+        break;
     }
     return {.spans = {{text}}};
 }
@@ -166,11 +168,7 @@ Passages transactionPassages(const model::OpenTransaction& transaction)
 Passages diffPassages(std::string_view unifiedDiff)
 {
     Passages passages;
-    while (!unifiedDiff.empty()) {
-        const std::string_view line = unifiedDiff.substr(0, unifiedDiff.find('\n'));
-        passages.push_back(diffLine(line));
-        unifiedDiff.remove_prefix(std::min(line.size() + 1, unifiedDiff.size()));
-    }
+    std::ranges::transform(report::diffLines(unifiedDiff), std::back_inserter(passages), diffPassage);
     return passages;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/Names.h"
 #include "model/Text.h"
+#include "report/DiffLines.h"
 #include "report/Remarks.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
@@ -88,31 +89,29 @@ void drawObjects(Page& page, const model::Impact& impact)
 }
 
 /// An addition is not green, which would say that it is safe.
-Tone toneOfDiffLine(std::string_view line)
+Tone toneOfDiffLine(DiffLine::Kind kind)
 {
-    if (line.starts_with("--- ") || line.starts_with("+++ ")) {
-        return Tone::Plain;
-    }
-    if (line.starts_with('-')) {
+    if (kind == DiffLine::Kind::Removed) {
         return Tone::Risk;
     }
-    return line.starts_with('+') ? Tone::Strong : Tone::Plain;
+    return kind == DiffLine::Kind::Added ? Tone::Strong : Tone::Plain;
 }
 
 void drawSchema(Page& page, const model::Impact& impact)
 {
     page.heading("Schema");
-    const std::string diff = visibleBlock(impact.schemaDiff);
-    for (std::string_view rest = diff; !rest.empty();) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
-        page.quotation("", line, toneOfDiffLine(line));
-        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    for (const DiffLine& line : diffLines(impact.schemaDiff)) {
+        if (line.kind == DiffLine::Kind::Title) {
+            page.wrappedLine("  " + line.text);
+        } else {
+            page.quotation("", line.text, toneOfDiffLine(line.kind));
+        }
     }
     if (impact.failure) {
         page.line("  Unknown from the statement that fails onwards.", Tone::Doubt);
     } else if (!impact.isRehearsed) {
         page.line("  Unknown: the change was not rehearsed.", Tone::Doubt);
-    } else if (diff.empty()) {
+    } else if (impact.schemaDiff.empty()) {
         page.line("  It does not change.");
     }
 }

@@ -146,6 +146,13 @@ private slots:
         COMPARE_TEXT(sizeText(INT64_MAX), "8.0 EB");
     }
 
+    void titlesEachObjectOfADiffButNotARemovedComment()
+    {
+        model::Request request = test::exampleRequest();
+        request.evidence.impact.schemaDiff = "--- view v\n+++ /dev/null\n@@ -1,2 +0,0 @@\n--- old\n-SELECT 1\n";
+        QVERIFY(renderReview(request).find("Schema\n  view v\n    │ --- old\n    │ -SELECT 1\n") != std::string::npos);
+    }
+
     void putsRealCountsBesidePredictedOnes()
     {
         const model::Request request = test::exampleRequest();

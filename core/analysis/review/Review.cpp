@@ -19,7 +19,6 @@ namespace {
 
 using model::StatementClass;
 
-constexpr auto probeTimeout = "1s";
 constexpr auto probeLockTimeout = "250ms";
 
 /// Skips a setting that already has the value, since the role may not be allowed to set it.
@@ -34,7 +33,7 @@ void takeOnSession(const Subject& subject, postgres::Backend& target)
 {
     const auto& request = subject.request;
     target.query("set local transaction_read_only = on");
-    impact::setLocally(target, "statement_timeout", probeTimeout);
+    impact::setLocally(target, "statement_timeout", std::to_string(impact::longestProbe.count()));
     impact::setLocally(target, "lock_timeout", probeLockTimeout);
     for (const auto& [name, value] : request.settings) {
         if (!impact::isOperationalSetting(sql::lowerCase(name))) {

@@ -23,7 +23,8 @@ struct Diff {
 std::shared_ptr<const Picture> takePicture(postgres::Backend& backend);
 
 /// What differs now from the picture, committed or not. `statements` are the request's: they tell what was named from
-/// what was taken along.
-Diff diffSince(const Picture& before, postgres::Backend& backend, const std::vector<model::Statement>& statements);
+/// what was taken along. Roles whose names have `hiddenRolePrefix` are left out, with their memberships.
+Diff diffSince(const Picture& before, postgres::Backend& backend, const std::vector<model::Statement>& statements,
+               std::string_view hiddenRolePrefix = {});
 
 } // namespace countersign::schema

@@ -70,7 +70,7 @@ public:
                 runWithin(line);
             }
         }
-        m_result.diff = schema::diffSince(*before, m_backend, m_request.statements);
+        m_result.diff = schema::diffSince(*before, m_backend, m_request.statements, twin::ownRolePrefix);
         m_result.footprint = m_observer.footprint();
         return std::move(m_result);
     }

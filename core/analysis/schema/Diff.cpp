@@ -32,10 +32,11 @@ Diff diffSince(const Picture& before, postgres::Backend& backend, const std::vec
     auto changed = changedAddresses(before.versions, reader.versionsSince(before));
     auto described = reader.describe(changed);
     if (!hiddenRolePrefix.empty()) {
-        std::erase_if(changed, [&](const Address& address) {
-            return concernsRole(before.objects, address, hiddenRolePrefix) ||
-                   concernsRole(described, address, hiddenRolePrefix);
-        });
+        // A role that has been renamed into hiding reads as dropped.
+        std::erase_if(described,
+                      [&](const auto& entry) { return concernsRole(described, entry.first, hiddenRolePrefix); });
+        std::erase_if(changed,
+                      [&](const Address& address) { return concernsRole(before.objects, address, hiddenRolePrefix); });
     }
     const Mentions mentions(statements);
     const Comparison comparison(before, changed, std::move(described), mentions);

@@ -39,6 +39,8 @@ start_target() {
 report_review() {
     local round bases
     for ((round = 0; round < rounds; round++)); do
+        # The twin is warm again once it has dropped the last clone and made the next.
+        [[ $2 == DML ]] || sleep "$seconds"
         review "$1" "$3"
         [[ $2 == DML ]] || is_rehearsed || fail "'$3' was not rehearsed: $(cat "$work/review.json")"
     done >"$work/rounds"

@@ -31,7 +31,7 @@ std::string rowsInWords(std::int64_t count)
 {
     auto digits = std::to_string(count);
     for (auto position = digits.size(); position > 3; position -= 3) {
-        digits.insert(position - 3, ",");
+        digits.insert(position - 3, 1, ',');
     }
     return digits + (count == 1 ? " row" : " rows");
 }

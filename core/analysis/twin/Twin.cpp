@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <condition_variable>
+#include <future>
 
 namespace countersign::twin {
 namespace {
@@ -62,6 +63,19 @@ public:
                     return unavailable(error.what());
                 }
             }
+        }
+    }
+
+    void retire(Clone clone)
+    {
+        std::future<void> earlier;
+        const std::lock_guard lock(m_mutex);
+        if (m_turn.use_count() == 1) {
+            // The turn is no longer this thread's, or its next review would share it.
+            m_holder = std::thread::id();
+            earlier = std::exchange(m_retiring, std::async(std::launch::async, [used = std::move(clone)]() mutable {
+                                        const auto dropped = std::move(used);
+                                    }));
         }
     }
 
@@ -209,6 +223,7 @@ private:
     std::optional<std::thread::id> m_holder;
     std::weak_ptr<Turn> m_turn;
     bool m_isKeeperWaiting = false;
+    std::future<void> m_retiring;
     std::jthread m_thread;
 };
 
@@ -222,6 +237,11 @@ Twin::~Twin() = default;
 CloneResult Twin::clone(const CloneRequest& request, const std::stop_token& stop)
 {
     return m_keeper->clone(request, stop);
+}
+
+void Twin::retire(Clone clone)
+{
+    m_keeper->retire(std::move(clone));
 }
 
 void Twin::refresh()

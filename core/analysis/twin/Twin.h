@@ -46,6 +46,9 @@ public:
     /// same schema, and the others wait until it holds none. A stop also cuts off the clone that was handed out.
     CloneResult clone(const CloneRequest& request, const std::stop_token& stop = {});
 
+    /// Drops a clone in the background, which takes seconds for a large schema. The turn ends when that is done.
+    void retire(Clone clone);
+
     /// Says that the target's schema may have changed. Returns at once.
     void refresh();
 

@@ -249,7 +249,9 @@ Rehearsal rehearse(const std::vector<Line>& lines, const model::Request& request
         if (const auto obstacle = prepare(*clone, lines, request)) {
             return notRehearsed(*obstacle);
         }
-        return Rehearser(*clone, request, context).run(lines);
+        auto rehearsal = Rehearser(*clone, request, context).run(lines);
+        twin->retire(std::move(*clone));
+        return rehearsal;
     } catch (const postgres::QueryError& error) {
         return cutShort(error);
     } catch (const postgres::ConnectionError& error) {

@@ -56,9 +56,9 @@ model::Outcome Runs::Run::outcome() const
         return {RequestState::Failed, failure.value_or("The client rolled it back.")};
     }
     if (failure) {
-        return {RequestState::Failed, *failure + " A part of the request was committed.", rows};
+        return {RequestState::Failed, *failure + " A part of the request was committed.", committedRows};
     }
-    return {RequestState::Succeeded, wasRolledBack ? "The client rolled a part of it back." : "", rows};
+    return {RequestState::Succeeded, wasRolledBack ? "The client rolled a part of it back." : "", committedRows};
 }
 
 const signing::VerifiedReceipt* Runs::current() const
@@ -103,7 +103,7 @@ Task<> Runs::check(Run& run, Check step)
     run.rows = run.guard->rows();
     if (*breach) {
         run.failure = fmt::format("Rolled back: {}", (*breach)->message);
-        throw errors::Abort{errors::rolledBack(run.receipt.request().id, (*breach)->message)};
+        throw errors::Abort{errors::rolledBack(run.receipt.request().id, (*breach)->message, run.hasCommitted)};
     }
 }
 
@@ -132,6 +132,9 @@ void Runs::transactionEnded(bool isCommitted)
     for (auto& run : m_runs) {
         if (std::exchange(run.uncommitted, std::nullopt)) {
             (isCommitted ? run.hasCommitted : run.wasRolledBack) = true;
+            if (isCommitted) {
+                run.committedRows = run.rows;
+            }
             noteFailure(run);
         }
     }

@@ -49,6 +49,7 @@ private:
         Trouble failure;
         /// As of the last measurement, since a worker may be using the guard.
         std::vector<model::RowChange> rows;
+        std::vector<model::RowChange> committedRows;
 
         [[nodiscard]] model::Outcome outcome() const;
     };

@@ -48,6 +48,15 @@ private slots:
         COMPARE_TEXT(gated.count("comments"), "801");
     }
 
+    void aBreachSaysWhatWasAlreadyCommitted()
+    {
+        Gated gated;
+        gated.approve("begin; delete from notes where id = 1; commit; delete from comments", 5);
+        QVERIFY(gated.client.lastError().message().find("to its last COMMIT") != std::string::npos);
+        QCOMPARE(gated.outcome(State::Failed).rows.size(), 1U);
+        COMPARE_TEXT(gated.count("notes"), "1999");
+    }
+
     void deferredTriggersCountTowardsTheCap()
     {
         Gated gated({}, deferredSweep);

@@ -113,6 +113,23 @@ bool mayChangeAccess(const StatementFacts& facts)
            found.classes.contains(StatementClass::Opaque) || std::ranges::any_of(found.objects, isSystemCatalog);
 }
 
+void noteWhatIsNotCompared(model::Impact& found, const Subject& subject)
+{
+    const auto changesMoreThanRows = [](const StatementFacts& facts) {
+        const auto statementClass = facts.classification.statementClass;
+        return mayChangeSchema(facts) ||
+               (statementClass > StatementClass::Write && statementClass != StatementClass::Destructive);
+    };
+    const bool isCompared = !subject.request.runsAlone && (found.isRehearsed || found.terms);
+    if (!isCompared && std::ranges::any_of(subject.statements, changesMoreThanRows)) {
+        found.notes.insert(found.notes.begin(), "The real schema change will not be compared with this review: "
+                                                "whatever the request does to the schema will stand.");
+    } else if (found.terms && !found.terms->exemptStatements.empty()) {
+        found.notes.insert(found.notes.begin(), "The real schema change will be compared with this review, except for "
+                                                "what the statements that were not rehearsed change themselves.");
+    }
+}
+
 model::Access judgeAccess(const Subject& subject)
 {
     if (std::ranges::none_of(subject.statements, mayChangeAccess)) {
@@ -128,7 +145,9 @@ model::Access judgeAccess(const Subject& subject)
 
 model::Evidence review(const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
 {
-    return {assessImpact(subject, target, stop), judgeAccess(subject)};
+    auto found = assessImpact(subject, target, stop);
+    noteWhatIsNotCompared(found, subject);
+    return {std::move(found), judgeAccess(subject)};
 }
 
 } // namespace countersign::review

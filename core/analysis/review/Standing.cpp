@@ -28,7 +28,8 @@ std::set<std::pair<std::string, model::RowAction>> changedRelations(const model:
 
 bool haveSameRehearsal(const model::Impact& approved, const model::Impact& fresh)
 {
-    return fresh.isRehearsed && approved.schemaChanges == fresh.schemaChanges && approved.rewrites == fresh.rewrites &&
+    return fresh.isRehearsed == approved.isRehearsed && approved.terms == fresh.terms &&
+           approved.schemaChanges == fresh.schemaChanges && approved.rewrites == fresh.rewrites &&
            approved.failure.has_value() == fresh.failure.has_value();
 }
 
@@ -65,8 +66,9 @@ std::optional<std::string> firstDifference(const model::Request& approved, const
     if (changedRelations(before) != changedRelations(now) || (before.rowsAreComplete && !now.rowsAreComplete)) {
         return "it would now change the rows of other relations";
     }
-    if (before.isRehearsed && !haveSameRehearsal(before, now)) {
-        return now.isRehearsed ? "it would now make another schema change" : "it could not be rehearsed again";
+    if ((before.isRehearsed || before.terms) && !haveSameRehearsal(before, now)) {
+        return now.isRehearsed || now.terms ? "it would now make another schema change"
+                                            : "it could not be rehearsed again";
     }
     if (approved.evidence.access.verdict != fresh.evidence.access.verdict) {
         return "its access verdict is now another";

@@ -202,7 +202,8 @@ std::string Comparison::digestOf(const Pair& pair) const
     if (pair.isRename()) {
         text += "\nrenamed from " + pair.before->name;
     }
-    return digestOfDefinition(text, m_mentions.readsClock() ? Moments::Ignored : Moments::Compared);
+    const bool mayHoldClock = m_mentions.freezesClock() && object.kind != "policy";
+    return digestOfDefinition(text, mayHoldClock ? Moments::Ignored : Moments::Compared);
 }
 
 std::vector<model::SchemaChange> Comparison::changes() const

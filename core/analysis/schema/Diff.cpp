@@ -40,7 +40,7 @@ Diff diffSince(const Picture& before, postgres::Backend& backend, const std::vec
     }
     const Mentions mentions(statements);
     const Comparison comparison(before, changed, std::move(described), mentions);
-    return {comparison.text(), comparison.changes()};
+    return {comparison.text(), comparison.changes(), reader.renewedAmong(changed, before)};
 }
 
 } // namespace countersign::schema

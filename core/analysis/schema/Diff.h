@@ -4,6 +4,7 @@
 #include "postgres/Backend.h"
 
 #include <memory>
+#include <set>
 
 namespace countersign::schema {
 
@@ -15,6 +16,8 @@ struct Diff {
     /// Unified-diff text of readable DDL. Empty where nothing changed.
     std::string text;
     std::vector<model::SchemaChange> changes;
+    /// The tables and sequences that were emptied, rewritten or restarted.
+    std::set<std::string> renewed;
 };
 
 // For both functions, the backend must be inside a transaction block, under any role and settings, and is left as it

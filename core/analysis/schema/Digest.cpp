@@ -4,6 +4,7 @@
 #include "sql/Scanner.h"
 
 #include <algorithm>
+#include <chrono>
 
 namespace countersign::schema {
 
@@ -18,9 +19,19 @@ bool startsLike(std::string_view text, std::string_view pattern)
            });
 }
 
-bool isMoment(const sql::Token& token)
+bool mayComeFromClock(const sql::Token& token)
 {
-    return startsLike(token.text, "'0000-00-00") || startsLike(token.text, "'00:00:00");
+    using namespace std::chrono;
+    if (!startsLike(token.text, "'0000-00-00")) {
+        return startsLike(token.text, "'00:00:00");
+    }
+    // 'tomorrow', in a time zone that is already a day ahead.
+    constexpr days reach{2};
+    const auto number = [&](std::size_t offset, std::size_t length) {
+        return std::stoi(std::string(token.text.substr(offset, length)));
+    };
+    const sys_days date = year(number(1, 4)) / number(6, 2) / number(9, 2);
+    return abs(date - floor<days>(system_clock::now())) <= reach;
 }
 
 /// How many tokens, from this one on, cast a varchar or an array to text. A dump and restore moves that cast from
@@ -47,7 +58,7 @@ std::string digestOfDefinition(std::string_view definition, Moments moments)
     std::string essence;
     std::size_t copied = 0;
     for (std::size_t index = 0; index < tokens.size(); ++index) {
-        const bool isIgnored = moments == Moments::Ignored && isMoment(tokens[index]);
+        const bool isIgnored = moments == Moments::Ignored && mayComeFromClock(tokens[index]);
         if (const auto length = isIgnored ? 1 : lengthOfMovableCast(tokens, index); length > 0) {
             essence += definition.substr(copied, tokens[index].offset - copied);
             index += length - 1;

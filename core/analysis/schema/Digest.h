@@ -5,7 +5,7 @@
 
 namespace countersign::schema {
 
-/// Whether literal dates and times count.
+/// Whether those literals count that may have come from the clock: times of day, and dates close to today.
 enum class Moments { Compared, Ignored };
 
 /// The same for a definition on the target and for its copy on the twin.

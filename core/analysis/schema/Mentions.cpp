@@ -3,7 +3,6 @@
 #include "sql/Scanner.h"
 
 #include <algorithm>
-#include <array>
 
 namespace countersign::schema {
 
@@ -16,6 +15,16 @@ constexpr std::size_t longestName = 63;
 bool isPlainAscii(std::string_view text)
 {
     return std::ranges::all_of(text, [](char character) { return character >= ' ' && character <= '~'; });
+}
+
+/// The server reads such a string as a moment once, when it stores the definition.
+bool isClockLiteral(std::string_view value)
+{
+    sql::Scanner scanner(value);
+    const auto first = scanner.next();
+    const auto second = scanner.next();
+    return first && (first->is("now") || first->is("today") || first->is("tomorrow") || first->is("yesterday")) &&
+           !(second && second->is("("));
 }
 
 } // namespace
@@ -43,7 +52,9 @@ void Mentions::collect(std::string_view text, int depth)
             }
             m_uses.emplace(qualifier, previous);
         } else if (token->kind == Kind::String && depth < deepestString) {
-            collect(token->value(), depth + 1);
+            const auto value = token->value();
+            m_freezesClock = m_freezesClock || isClockLiteral(value);
+            collect(value, depth + 1);
         }
         qualifier = token->is(".") ? previous : "";
     }
@@ -54,24 +65,6 @@ bool Mentions::covers(const Object& object) const
     return std::ranges::any_of(object.handles, [&](const std::string& handle) {
         return m_uses.contains({"", handle}) || m_uses.contains({object.schema, handle});
     });
-}
-
-bool Mentions::readsClock() const
-{
-    static constexpr std::array words{"now",
-                                      "today",
-                                      "tomorrow",
-                                      "yesterday",
-                                      "current_date",
-                                      "current_time",
-                                      "localtime",
-                                      "current_timestamp",
-                                      "timeofday",
-                                      "localtimestamp",
-                                      "clock_timestamp",
-                                      "statement_timestamp",
-                                      "transaction_timestamp"};
-    return std::ranges::any_of(words, [this](const char* word) { return m_names.contains(word); });
 }
 
 } // namespace countersign::schema

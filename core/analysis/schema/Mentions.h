@@ -13,7 +13,7 @@ public:
     [[nodiscard]] const std::set<std::string>& names() const { return m_names; }
     [[nodiscard]] bool covers(const Object& object) const;
     /// Whether a definition may hold the moment of its making, as with DEFAULT 'now'.
-    [[nodiscard]] bool readsClock() const;
+    [[nodiscard]] bool freezesClock() const { return m_freezesClock; }
 
 private:
     void collect(std::string_view text, int depth);
@@ -21,6 +21,7 @@ private:
     std::set<std::string> m_names;
     /// Each name with its qualifier, which is empty where it has none.
     std::set<std::pair<std::string, std::string>> m_uses;
+    bool m_freezesClock = false;
 };
 
 } // namespace countersign::schema

@@ -53,11 +53,17 @@ struct RowVersion {
 using Versions = std::map<Address, std::set<RowVersion>>;
 using Objects = std::map<Address, std::vector<Object>>;
 
+struct Storage {
+    std::string relation;
+    postgres::Oid file = 0;
+};
+
 struct Picture {
     /// The oldest transaction that was still running.
     std::string horizon;
     Versions versions;
     Objects objects;
+    std::map<postgres::Oid, Storage> storage;
 };
 
 } // namespace countersign::schema

@@ -94,6 +94,7 @@ Picture Reader::picture(const std::set<std::string>& awaitedNames)
 {
     Picture picture{.horizon = m_horizon};
     picture.versions = versionsSince(picture);
+    picture.storage = storage();
     const auto all = changedAddresses({}, picture.versions);
     const auto names = arrayOf(awaitedNames);
 
@@ -112,6 +113,28 @@ Picture Reader::picture(const std::set<std::string>& awaitedNames)
     }
     picture.objects = describe(all, names);
     return picture;
+}
+
+std::map<postgres::Oid, Storage> Reader::storage()
+{
+    std::map<postgres::Oid, Storage> files;
+    for (const auto& row : m_backend.query(embedded::schema::storage).rows) {
+        files[oidOf(row[0])] = {row[1].value_or(""), oidOf(row[2])};
+    }
+    return files;
+}
+
+std::set<std::string> Reader::renewedAmong(const std::set<Address>& addresses, const Picture& before)
+{
+    std::set<std::string> renewed;
+    for (const auto& [oid, now] : storage()) {
+        const auto earlier = before.storage.find(oid);
+        if (earlier != before.storage.end() && earlier->second.file != now.file &&
+            addresses.contains({relationCatalog, oid})) {
+            renewed.insert(earlier->second.relation);
+        }
+    }
+    return renewed;
 }
 
 Versions Reader::versionsSince(const Picture& before)

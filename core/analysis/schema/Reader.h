@@ -19,10 +19,14 @@ public:
 
     Objects describe(const std::set<Address>& addresses);
 
+    /// The relations among the addresses that have another file than in the picture, under the names they had then.
+    std::set<std::string> renewedAmong(const std::set<Address>& addresses, const Picture& before);
+
     /// Those of the changed addresses that the backend's open transaction has changed.
     std::set<Address> ownAmong(const std::set<Address>& changed, const Picture& before, const Versions& now);
 
 private:
+    std::map<postgres::Oid, Storage> storage();
     Objects describe(const std::set<Address>& addresses, const postgres::Value& awaitedNames);
 
     postgres::Backend& m_backend;

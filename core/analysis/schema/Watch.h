@@ -19,6 +19,8 @@ public:
         std::vector<model::SchemaChange> changes;
         /// The first expected change that is not among those, and whose result is not there either.
         std::optional<model::SchemaChange> missing;
+        /// The noted tables and sequences that were emptied, rewritten or restarted.
+        std::set<std::string> renewed;
     };
     Findings compare(postgres::Backend& backend, const std::vector<model::SchemaChange>& expected) const;
 
@@ -33,6 +35,9 @@ private:
 /// Grows whenever this backend writes to the schema, temporary objects included. Only two readings in one transaction
 /// can be compared. Absent where the server does not count.
 std::optional<std::int64_t> countCatalogWrites(postgres::Backend& backend);
+
+/// Grows with each role that this backend alters, if only in its password. Comparable in the same way.
+std::int64_t countRoleUpdates(postgres::Backend& backend);
 
 bool hasDeferrableTriggers(postgres::Backend& backend);
 

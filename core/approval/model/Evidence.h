@@ -90,6 +90,28 @@ struct SchemaChange {
     bool operator==(const SchemaChange&) const = default;
 };
 
+/// What a batch has changed, since its start, when it reaches a COMMIT of its own.
+struct SchemaStage {
+    /// The COMMIT. The stage holds for later ones too, up to the next stage.
+    std::size_t statement = 0;
+    std::vector<SchemaChange> changes;
+
+    bool operator==(const SchemaStage&) const = default;
+};
+
+/// What the execution is held to, besides the objects of the diff.
+struct SchemaTerms {
+    std::vector<SchemaStage> stages;
+    /// Statements that were not rehearsed and cannot affect the others. What they themselves change is not compared.
+    std::vector<std::size_t> exemptStatements;
+    /// The tables and sequences that are emptied, rewritten or restarted, under the names that they had before.
+    std::vector<std::string> renewedRelations;
+    /// How often its code alters a role. A new password shows in nothing else.
+    std::int64_t roleUpdates = 0;
+
+    bool operator==(const SchemaTerms&) const = default;
+};
+
 /// The error that a statement met on the twin.
 struct RehearsalFailure {
     std::size_t statement = 0;
@@ -154,6 +176,8 @@ struct Impact {
     std::vector<Caution> cautions;
     /// What the review could not tell, and why.
     std::vector<std::string> notes;
+    /// Present where the twin ran every statement that is not exempt, up to any failure.
+    std::optional<SchemaTerms> terms;
 
     bool operator==(const Impact&) const = default;
 };

@@ -111,6 +111,34 @@ void from_json(const Json& json, SchemaChange& change)
     readOptionalMember(json, "digest", change.digest);
 }
 
+void to_json(Json& json, const SchemaStage& stage)
+{
+    json["statement"] = stage.statement;
+    json["changes"] = stage.changes;
+}
+
+void from_json(const Json& json, SchemaStage& stage)
+{
+    readMember(json, "statement", stage.statement);
+    readMember(json, "changes", stage.changes);
+}
+
+void to_json(Json& json, const SchemaTerms& terms)
+{
+    json["stages"] = terms.stages;
+    json["exempt_statements"] = terms.exemptStatements;
+    json["renewed_relations"] = terms.renewedRelations;
+    json["role_updates"] = terms.roleUpdates;
+}
+
+void from_json(const Json& json, SchemaTerms& terms)
+{
+    readMember(json, "stages", terms.stages);
+    readMember(json, "exempt_statements", terms.exemptStatements);
+    readMember(json, "renewed_relations", terms.renewedRelations);
+    readMember(json, "role_updates", terms.roleUpdates);
+}
+
 void to_json(Json& json, const RehearsalFailure& failure)
 {
     json["statement"] = failure.statement;
@@ -174,6 +202,9 @@ void to_json(Json& json, const Impact& impact)
     json["work"] = impact.work;
     json["cautions"] = impact.cautions;
     json["notes"] = impact.notes;
+    if (impact.terms) {
+        json["terms"] = *impact.terms;
+    }
 }
 
 void from_json(const Json& json, Impact& impact)
@@ -191,6 +222,7 @@ void from_json(const Json& json, Impact& impact)
     readOptionalMember(json, "work", impact.work);
     readOptionalMember(json, "cautions", impact.cautions);
     readOptionalMember(json, "notes", impact.notes);
+    readOptionalMember(json, "terms", impact.terms);
 }
 
 void to_json(Json& json, const Finding& finding)

@@ -101,14 +101,21 @@ private slots:
         QVERIFY(breachOf(trial, surprised, 0, "grant select on private.jobs to anon").contains("system catalogs"));
     }
 
-    void withoutARehearsalThereIsNothingToCompare()
+    void aSignedFailureMustHappen()
     {
         const Database database;
         Trial trial(database);
         auto request = signedAs(trial, addColumn, "select");
         request.evidence.impact.failure.emplace();
         review::RunGuard failed(request, std::nullopt);
-        QCOMPARE(breachOf(trial, failed, 0, addColumn), "");
+        QVERIFY(breachOf(trial, failed, 0, addColumn).contains("approved as failing"));
+    }
+
+    void withoutARehearsalThereIsNothingToCompare()
+    {
+        const Database database;
+        Trial trial(database);
+        QVERIFY(trial.review(addColumn).impact.notes.at(0).starts_with("The real schema change will not be compared"));
         review::RunGuard unrehearsed(trial.subject(addColumn).request, std::nullopt);
         QCOMPARE(breachOf(trial, unrehearsed, 0, "create table anything ()"), "");
     }

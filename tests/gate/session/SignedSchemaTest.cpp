@@ -25,6 +25,7 @@ private slots:
     {
         m_gated.emplace(Gate::Options{.hasTwin = true},
                         "create table graded (grade varchar check (grade in ('a', 'b')), score int);"
+                        "create table tallied (n int);"
                         "create policy good on graded using (grade in ('a', 'b') and score between 1 and 5)");
     }
 
@@ -50,6 +51,29 @@ private slots:
             "row security on public.graded");
         row("own commit", "begin;" + grant + "; commit; revoke select on private.jobs from anon",
             "to anon on private.jobs");
+        row("another definition at its own commit",
+            "begin; do $$ begin execute format('create policy wide on notes for select using (%s)',"
+            " exists (select from notes)::text); end $$; commit; comment on table notes is 'x'",
+            "wide on public.notes");
+        row("beside an unrehearsed statement", grant + "; alter role authenticated set statement_timeout = '8s'",
+            "to anon on private.jobs");
+        row("failure that does not happen",
+            "do $$ begin if pg_relation_size('notes') > 0 then grant select on private.jobs to anon;"
+            " else drop table missing; end if; end $$",
+            "approved as failing");
+        row("date beside the clock",
+            "alter table graded add at timestamptz default now(), add since timestamptz default 'now',"
+            " add until date default '2001-01-01';" +
+                onlyOnTheTarget("alter table graded alter until set default '2999-01-01'"),
+            "until on public.graded");
+        row("database",
+            onlyOnTheTarget("execute format('grant create on database %I to anon', current_database())") +
+                "; alter table graded add database text",
+            "to anon on");
+        row("truncation", onlyOnTheTarget("truncate private.events"), "restarted private.events");
+        row("rewrite", onlyOnTheTarget("alter table tallied alter n type int using n + 1"), "restarted public.tallied");
+        row("restart", onlyOnTheTarget("alter sequence private.invoice_numbers restart"), "private.invoice_numbers");
+        row("password", onlyOnTheTarget("alter role anon password 'x'"), "its password");
         row("behind a rollback", "begin;" + grant + "; savepoint s; create table x (); rollback to s; commit",
             "to anon on private.jobs");
     }
@@ -61,7 +85,7 @@ private slots:
         const auto before = catalogDigest();
         const auto replies = m_gated->approve(sql.toStdString());
         m_gated->client.query("commit");
-        QVERIFY(m_gated->held.request.evidence.impact.isRehearsed);
+        QVERIFY(m_gated->held.request.evidence.impact.terms);
         QVERIFY2(replies.find("E(40001)") != std::string::npos, replies.c_str());
         const auto detail = m_gated->outcome(model::RequestState::Failed).detail;
         QVERIFY2(detail.find(object.toStdString()) != std::string::npos, detail.c_str());
@@ -82,6 +106,9 @@ private slots:
                  "create table private.events_2030 partition of private.events"
                  " for values from ('2030-01-01Z') to ('2031-01-01Z')",
                  "create extension citext",
+                 "begin; create table stage (a int); commit; begin; alter table notes add w int; drop table stage; "
+                 "commit",
+                 "alter sequence private.invoice_numbers restart",
                  "create role signed_reader; grant select on kept to signed_reader",
                  "revoke select on kept from signed_reader; drop role signed_reader",
                  "truncate private.tags; refresh materialized view private.job_totals; analyze notes",
@@ -99,6 +126,22 @@ private slots:
         const auto& impact = m_gated->held.request.evidence.impact;
         QVERIFY2(impact.isRehearsed, impact.notes.empty() ? "" : impact.notes.back().c_str());
         COMPARE_TEXT(impact.failure.value_or(model::RehearsalFailure()).message, "");
+        COMPARE_TEXT(m_gated->outcome(model::RequestState::Succeeded).detail, "");
+    }
+
+    void whatOnlyAStageHoldsIsNoted()
+    {
+        m_gated->approve("begin; create table passing (); commit; drop table passing");
+        QVERIFY(m_gated->held.request.evidence.impact.notes.back().ends_with("the table public.passing."));
+        COMPARE_TEXT(m_gated->outcome(model::RequestState::Succeeded).detail, "");
+    }
+
+    void whatTheTwinCannotRunStands()
+    {
+        m_gated->approve("alter role authenticated set statement_timeout = '8s'; create table beside ();"
+                         "alter role anon password 'x'; alter database \"" +
+                         m_gated->database.value("select current_database()") + "\" set work_mem = '5MB'");
+        QVERIFY(m_gated->held.request.evidence.impact.terms);
         COMPARE_TEXT(m_gated->outcome(model::RequestState::Succeeded).detail, "");
     }
 

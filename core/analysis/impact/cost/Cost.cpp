@@ -37,6 +37,7 @@ void adoptRehearsal(model::Impact& impact, Rehearsal& rehearsal)
     impact.isRehearsed = rehearsal.isComplete;
     impact.schemaDiff = std::move(rehearsal.diff.text);
     impact.schemaChanges = std::move(rehearsal.diff.changes);
+    impact.terms = std::move(rehearsal.terms);
     impact.failure = std::move(rehearsal.failure);
     impact.work = std::move(rehearsal.footprint.work);
     appendTo(impact.notes, std::move(rehearsal.notes));
@@ -59,6 +60,7 @@ void doubtOpaqueWrites(model::Impact& impact, const std::vector<Line>& lines)
     });
     if (opaque != lines.end()) {
         impact.isRehearsed = false;
+        impact.terms.reset();
         impact.notes.push_back(fmt::format("Statement {} may change the schema or take more locks as it changes rows, "
                                            "which cannot be rehearsed without them.",
                                            opaque - lines.begin() + 1));

@@ -7,11 +7,14 @@
 #include "impact/cost/Commits.h"
 #include "impact/cost/Preparation.h"
 #include "postgres/Savepoint.h"
+#include "schema/Watch.h"
 #include "sql/Scanner.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 
 namespace countersign::impact {
 
@@ -42,6 +45,42 @@ bool mayComeFromEmptiness(const Line& line, std::string_view sqlState, bool hasS
     return hasScanned || classify::Words("23505 22003 55000").contains(sqlState);
 }
 
+/// Whether the other statements do the same to the schema with this one as without it.
+bool standsApart(const Line& line)
+{
+    const auto tree = line.tree();
+    return classify::Words("AlterRoleStmt AlterRoleSetStmt AlterDatabaseStmt AlterDatabaseSetStmt GrantRoleStmt "
+                           "CommentStmt SecLabelStmt")
+               .contains(tree.type()) ||
+           (tree.is("GrantStmt") && tree["objtype"].text() == "OBJECT_DATABASE");
+}
+
+bool mayWrite(const Line& line)
+{
+    return line.classification.statementClass != model::StatementClass::Read &&
+           line.classification.control.kind == Control::None;
+}
+
+/// Names what is committed on the way and is not so in the end, which the diff therefore does not show.
+std::optional<std::string> describePassingChanges(const std::vector<model::SchemaStage>& stages,
+                                                  const std::vector<model::SchemaChange>& lasting)
+{
+    std::set<std::string> passing;
+    for (const auto& stage : stages) {
+        for (const auto& change : stage.changes) {
+            if (std::ranges::find(lasting, change) == lasting.end()) {
+                passing.insert(fmt::format("the {} {}", change.kind, change.name));
+            }
+        }
+    }
+    if (passing.empty()) {
+        return std::nullopt;
+    }
+    return fmt::format("A COMMIT within the batch commits changes that the diff does not show, since later statements "
+                       "undo or alter them. They stay if the rest fails, and concern {}.",
+                       fmt::join(passing, ", "));
+}
+
 /// Keeps a transaction open on the clone, so that locks can be read and a failed statement can be taken back alone.
 class Rehearser {
 public:
@@ -62,6 +101,11 @@ public:
             const auto& line = lines[m_index];
             if (line.classification.control.kind != Control::None) {
                 control(line);
+                if (line.classification.control.kind == Control::Commit && m_hasUnstagedChanges &&
+                    std::ranges::any_of(std::span(lines).subspan(m_index), mayWrite)) {
+                    m_terms.stages.push_back({m_index, diffSince(*before).changes});
+                    m_hasUnstagedChanges = false;
+                }
             } else if (!line.isFaithful && line.needsTwin()) {
                 leaveOut(line, "a bound value is known only in binary");
             } else if (line.classification.runsAlone && mayRunAlone) {
@@ -69,13 +113,33 @@ public:
             } else if (line.isFaithful && !isPassedOver(line)) {
                 runWithin(line);
             }
+            m_hasUnstagedChanges = m_hasUnstagedChanges || (mayWrite(line) && line.kind != Line::Kind::Write);
         }
-        m_result.diff = schema::diffSince(*before, m_backend, m_request.statements, twin::ownRolePrefix);
+        m_result.diff = diffSince(*before);
+        settleTerms();
         m_result.footprint = m_observer.footprint();
         return std::move(m_result);
     }
 
 private:
+    schema::Diff diffSince(const schema::Picture& before)
+    {
+        auto diff = schema::diffSince(before, m_backend, m_request.statements, twin::ownRolePrefix);
+        m_renewed.merge(diff.renewed);
+        return diff;
+    }
+
+    void settleTerms()
+    {
+        if (auto passing = describePassingChanges(m_terms.stages, m_result.diff.changes)) {
+            m_result.notes.push_back(std::move(*passing));
+        }
+        if (m_isComparable) {
+            m_terms.renewedRelations.assign(m_renewed.begin(), m_renewed.end());
+            m_result.terms = std::move(m_terms);
+        }
+    }
+
     void control(const Line& line)
     {
         const auto kind = line.classification.control.kind;
@@ -96,8 +160,13 @@ private:
 
     void runWithin(const Line& line)
     {
+        const auto roleUpdates = [&] {
+            return line.kind == Line::Kind::Code ? schema::countRoleUpdates(m_backend) : 0;
+        };
+        const auto earlierUpdates = roleUpdates();
         const auto outcome = attempt(m_clone, line.sql);
         if (outcome.isApplied()) {
+            m_terms.roleUpdates += roleUpdates() - earlierUpdates;
             observe(line);
         } else {
             judge(line, outcome);
@@ -136,6 +205,7 @@ private:
         }
         if (outcome.sqlState == invalidTransactionTermination) {
             m_result.isComplete = false;
+            m_isComparable = false;
             note("commits in a way that hides its locks and rewrites");
         } else if (!outcome.isApplied()) {
             judge(line, outcome);
@@ -176,6 +246,11 @@ private:
         }
         m_hasDiverged = true;
         m_result.isComplete = m_result.isComplete && !line.needsTwin();
+        if (standsApart(line)) {
+            m_terms.exemptStatements.push_back(m_index);
+        } else if (line.needsTwin()) {
+            m_isComparable = false;
+        }
         note(fmt::format("was not rehearsed: {}", reason.substr(0, reason.find_last_not_of('.') + 1)));
     }
 
@@ -194,6 +269,10 @@ private:
     bool m_hasDiverged;
     std::set<std::string> m_savepoints;
     std::size_t m_index = 0;
+    model::SchemaTerms m_terms;
+    std::set<std::string> m_renewed;
+    bool m_hasUnstagedChanges = false;
+    bool m_isComparable = true;
     Rehearsal m_result{.isComplete = true};
 };
 

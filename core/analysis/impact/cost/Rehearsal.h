@@ -16,6 +16,8 @@ struct Rehearsal {
     Footprint footprint;
     std::optional<model::RehearsalFailure> failure;
     std::vector<std::string> notes;
+    /// Absent where the execution cannot be held to the rest.
+    std::optional<model::SchemaTerms> terms;
 };
 
 /// Runs the request on a clone of the twin, after what its open transaction has already changed. `twin` may be null.

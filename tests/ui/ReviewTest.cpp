@@ -22,6 +22,7 @@ private slots:
     void opensAtTheCostOfALongRewrite();
     void repeatsAFailureOnTheTwinBeforeSigning();
     void saysUnknownForWhatWasNotChecked();
+    void wordsOpaqueCodeAsWhatTheTwinDid();
     void listsRelationsInAForeignKeyCycle();
     void keepsMarkupAndHiddenCharactersAsText();
     void withholdsApprovalUntilAllSqlWasShown();
@@ -158,6 +159,21 @@ void ReviewTest::saysUnknownForWhatWasNotChecked()
         scene.console.openTab(tab);
         VERIFY_CONTAINS(scene.console.text("noticeTitle"), "unknown");
     }
+}
+
+void ReviewTest::wordsOpaqueCodeAsWhatTheTwinDid()
+{
+    test::Scene scene;
+    model::Request request = test::unreviewable("call private.archive_everything()");
+    request.evidence.impact = {
+        .schemaDiff = "+CREATE SCHEMA archive;\n", .isRehearsed = true, .locks = {{"public.notes", "AccessShareLock"}}};
+    scene.show(request);
+    scene.console.openTab("Schema");
+    VERIFY_CONTAINS(scene.console.text("schemaDiff"), "on the empty twin. The real run may do more.");
+    scene.photograph("review-opaque-schema");
+    scene.console.openTab("Cost");
+    VERIFY_CONTAINS(scene.console.text("cost"), "blocked nobody on the empty twin");
+    scene.photograph("review-opaque-cost");
 }
 
 void ReviewTest::listsRelationsInAForeignKeyCycle()

@@ -103,7 +103,8 @@ bool losesObjects(const model::Impact& impact)
 
 bool isCostly(const model::Impact& impact)
 {
-    return std::ranges::any_of(impact.work, [&](const model::Work& work) { return report::stallsOthers(work, impact); });
+    return std::ranges::any_of(impact.work,
+                               [&](const model::Work& work) { return report::stallsOthers(work, impact); });
 }
 
 QString counted(const QString& title, std::size_t count)
@@ -121,14 +122,17 @@ QWidget* makeEvidenceTabs(const Document& document)
     tabs->addPage("Rows", rowsTab(impact));
     tabs->addPage("Sample", sampleTab(impact));
     const std::vector<report::ChangedObject> objects = report::changedObjects(impact);
-    const int objectsIndex = objects.empty() ? 0 : tabs->addPage(counted("Objects", objects.size()), makeObjectsTab(objects));
-    const int schemaIndex = tabs->addPage("Schema", makeDiffTab(impact));
+    const int objectsIndex =
+        objects.empty() ? 0 : tabs->addPage(counted("Objects", objects.size()), makeObjectsTab(objects));
+    const int schemaIndex = tabs->addPage("Schema", makeDiffTab(request));
     const int accessIndex = tabs->addPage(counted("Access", access.findings.size()), accessTab(access));
-    const int costIndex = tabs->addPage("Cost", makeCostTab(impact));
+    const int costIndex = tabs->addPage("Cost", makeCostTab(request));
     if (const auto& transaction = request.transaction) {
-        tabs->addPage(counted("Transaction", transaction->statements.size() + transaction->omitted), transactionTab(*transaction));
+        tabs->addPage(counted("Transaction", transaction->statements.size() + transaction->omitted),
+                      transactionTab(*transaction));
     }
-    const int notesIndex = impact.notes.empty() ? 0 : tabs->addPage(counted("Unknowns", impact.notes.size()), notesTab(impact.notes));
+    const int notesIndex =
+        impact.notes.empty() ? 0 : tabs->addPage(counted("Unknowns", impact.notes.size()), notesTab(impact.notes));
     tabs->addPage("Settings", detailsTab(document));
 
     if (access.verdict == model::Verdict::Violated) {

@@ -19,10 +19,19 @@ QWidget* notRehearsed(const QString& subject, const model::Impact& impact)
 
 } // namespace
 
-QWidget* makeDiffTab(const model::Impact& impact)
+QWidget* makeDiffTab(const model::Request& request)
 {
+    const model::Impact& impact = request.evidence.impact;
+    const auto caveat = report::schemaCaveat(request);
     if (!impact.schemaDiff.empty()) {
-        return named("schemaDiff", new PassageView(diffPassages(impact.schemaDiff)));
+        Passages passages = diffPassages(impact.schemaDiff);
+        if (caveat) {
+            passages.insert(passages.begin(), {{}, Passage::Face::Prose, proseSpans(toQt(*caveat), Tone::Caution)});
+        }
+        return named("schemaDiff", new PassageView(std::move(passages)));
+    }
+    if (caveat) {
+        return new Placeholder({"No difference seen", toQt(*caveat)});
     }
     if (impact.failure) {
         return new Placeholder(
@@ -43,10 +52,11 @@ QWidget* makeObjectsTab(const std::vector<report::ChangedObject>& objects)
     return table;
 }
 
-QWidget* makeCostTab(const model::Impact& impact)
+QWidget* makeCostTab(const model::Request& request)
 {
+    const model::Impact& impact = request.evidence.impact;
     Passages passages;
-    for (const report::Remark& remark : report::costRemarks(impact)) {
+    for (const report::Remark& remark : report::costRemarks(request)) {
         const QString label = toQt(remark.label);
         const bool startsSection = !passages.empty() && passages.back().label != label;
         passages.push_back(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Evidence.h"
+#include "model/Request.h"
 #include "report/Remarks.h"
 
 class QWidget;
@@ -8,8 +8,8 @@ class QWidget;
 /// The tabs that show what a rehearsal found, or why there was none.
 namespace countersign::ui {
 
-QWidget* makeDiffTab(const model::Impact& impact);
+QWidget* makeDiffTab(const model::Request& request);
 QWidget* makeObjectsTab(const std::vector<report::ChangedObject>& objects);
-QWidget* makeCostTab(const model::Impact& impact);
+QWidget* makeCostTab(const model::Request& request);
 
 } // namespace countersign::ui

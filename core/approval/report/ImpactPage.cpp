@@ -97,8 +97,9 @@ Tone toneOfDiffLine(DiffLine::Kind kind)
     return kind == DiffLine::Kind::Added ? Tone::Strong : Tone::Plain;
 }
 
-void drawSchema(Page& page, const model::Impact& impact)
+void drawSchema(Page& page, const model::Request& request)
 {
+    const model::Impact& impact = request.evidence.impact;
     page.heading("Schema");
     for (const DiffLine& line : diffLines(impact.schemaDiff)) {
         if (line.kind == DiffLine::Kind::Title) {
@@ -111,14 +112,16 @@ void drawSchema(Page& page, const model::Impact& impact)
         page.line("  Unknown from the statement that fails onwards.", Tone::Doubt);
     } else if (!impact.isRehearsed) {
         page.line("  Unknown: the change was not rehearsed.", Tone::Doubt);
+    } else if (const auto caveat = schemaCaveat(request)) {
+        page.line("  " + *caveat, Tone::Doubt);
     } else if (impact.schemaDiff.empty()) {
         page.line("  It does not change.");
     }
 }
 
-void drawCost(Page& page, const model::Impact& impact)
+void drawCost(Page& page, const model::Request& request)
 {
-    const std::vector<Remark> remarks = costRemarks(impact);
+    const std::vector<Remark> remarks = costRemarks(request);
     if (!remarks.empty()) {
         page.heading("Cost");
     }
@@ -129,8 +132,9 @@ void drawCost(Page& page, const model::Impact& impact)
 
 } // namespace
 
-void drawImpact(Page& page, const model::Impact& impact)
+void drawImpact(Page& page, const model::Request& request)
 {
+    const model::Impact& impact = request.evidence.impact;
     drawRows(page, impact);
     for (const model::Sample& sample : impact.samples) {
         if (!sample.rows.empty()) {
@@ -138,8 +142,8 @@ void drawImpact(Page& page, const model::Impact& impact)
         }
     }
     drawObjects(page, impact);
-    drawSchema(page, impact);
-    drawCost(page, impact);
+    drawSchema(page, request);
+    drawCost(page, request);
     if (!impact.notes.empty()) {
         page.heading("Notes");
     }

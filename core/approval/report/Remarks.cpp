@@ -77,14 +77,31 @@ void addWork(std::vector<Remark>& remarks, const model::Impact& impact)
     }
 }
 
-void addLocks(std::vector<Remark>& remarks, std::vector<model::Lock> locks)
+/// What opaque code does on the twin, which has no rows, is no promise of what it does on the target.
+bool runsOpaqueCode(const model::Request& request)
 {
+    return std::ranges::count(request.statements, model::StatementClass::Opaque, &model::Statement::statementClass) > 0;
+}
+
+std::string_view lockText(Blocking blocking, const model::Request& request)
+{
+    if (blocking != Blocking::Nothing || !runsOpaqueCode(request)) {
+        return blockingText(blocking);
+    }
+    return request.evidence.impact.isRehearsed ? "blocked nobody on the empty twin, but the real run may"
+                                               : "this lock blocks nobody, but the real run may take a stronger one";
+}
+
+void addLocks(std::vector<Remark>& remarks, const model::Request& request)
+{
+    std::vector<model::Lock> locks = request.evidence.impact.locks;
     std::ranges::stable_sort(locks, std::greater(), [](const model::Lock& lock) { return blockingOf(lock); });
     for (const model::Lock& lock : locks) {
         const Blocking blocking = blockingOf(lock);
         remarks.push_back(
-            {"lock", fmt::format("{}: {} ({})", visible(lock.relation), blockingText(blocking), visible(lock.mode)),
-             blocking == Blocking::Nothing ? Tone::Plain : Tone::Doubt});
+            {"lock",
+             fmt::format("{}: {} ({})", visible(lock.relation), lockText(blocking, request), visible(lock.mode)),
+             blocking == Blocking::Nothing && !runsOpaqueCode(request) ? Tone::Plain : Tone::Doubt});
     }
 }
 
@@ -158,15 +175,16 @@ std::vector<Remark> alerts(const model::Request& request)
     return remarks;
 }
 
-std::vector<Remark> costRemarks(const model::Impact& impact)
+std::vector<Remark> costRemarks(const model::Request& request)
 {
+    const model::Impact& impact = request.evidence.impact;
     std::vector<Remark> remarks;
     addWork(remarks, impact);
     for (const model::Caution& caution : impact.cautions) {
         const std::string place = caution.statement.value_or(0) > 0 ? " (" + atStatement(*caution.statement) + ')' : "";
         remarks.push_back(cautionRemark(caution.kind, visible(caution.message) + place));
     }
-    addLocks(remarks, impact.locks);
+    addLocks(remarks, request);
     if (impact.failure) {
         remarks.push_back({"unknown",
                            "The rehearsal stopped at " + atStatement(impact.failure->statement) +
@@ -174,8 +192,30 @@ std::vector<Remark> costRemarks(const model::Impact& impact)
                            Tone::Doubt});
     } else if (!impact.isRehearsed && !remarks.empty()) {
         remarks.push_back({"unknown", "It was not rehearsed, so it may lock and rewrite more.", Tone::Doubt});
+    } else if (impact.isRehearsed && runsOpaqueCode(request)) {
+        remarks.push_back({"unknown",
+                           impact.locks.empty() && impact.work.empty()
+                               ? "Nothing was locked or rewritten on the empty twin. The real run may do more."
+                               : "These are the locks and the work on the empty twin. The real run may do more.",
+                           Tone::Doubt});
     }
     return remarks;
+}
+
+std::optional<std::string> schemaCaveat(const model::Request& request)
+{
+    const model::Impact& impact = request.evidence.impact;
+    if (!impact.isRehearsed || impact.failure) {
+        return std::nullopt;
+    }
+    if (runsOpaqueCode(request)) {
+        return impact.schemaDiff.empty() ? "No schema changed on the empty twin. The real run may do more."
+                                         : "This is what changed on the empty twin. The real run may do more.";
+    }
+    if (impact.schemaDiff.empty() && mayChangeSchema(request)) {
+        return "The diff is empty, but it leaves out passwords, sequence values, statistics and other databases.";
+    }
+    return std::nullopt;
 }
 
 std::vector<ChangedObject> changedObjects(const model::Impact& impact)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/Outcome.h"
+#include "model/Request.h"
 #include "report/Tone.h"
 
 /// The lines of a review that console and terminal both draw. All text has been through `visible`.
@@ -17,7 +18,10 @@ struct Remark {
 std::vector<Remark> alerts(const model::Request& request);
 
 /// Passes over tables, cautions and locks, and whatever of those is unknown. Empty if there are none.
-std::vector<Remark> costRemarks(const model::Impact& impact);
+std::vector<Remark> costRemarks(const model::Request& request);
+
+/// Why the diff of a finished rehearsal, or its being empty, may not be all that the real run does.
+std::optional<std::string> schemaCaveat(const model::Request& request);
 
 struct ChangedObject {
     /// `drop`, `alter` or `create`

@@ -125,7 +125,7 @@ void drawReview(Page& page, const model::Request& request)
         drawTransaction(page, *request.transaction);
     }
     drawSettings(page, request);
-    drawImpact(page, request.evidence.impact);
+    drawImpact(page, request);
     drawAccess(page, request.evidence.access);
 
     // A terminal shows the end of a long text, so length alone must not carry the worst fact out of sight.

@@ -33,13 +33,16 @@ parts as (
 tables as (
     select p.name, bool_and(p.bytes is not null) as is_known,
            sum(p.bytes) filter (where not p.is_index) as table_bytes, sum(p.bytes) as total_bytes,
-           case when c.reltuples >= 0 or pg_stat_get_live_tuples(c.oid) > 0
-                    then greatest(c.reltuples::float8, pg_stat_get_live_tuples(c.oid))
-                when sum(p.bytes) filter (where p.part = c.oid) = 0 then 0
+           -- As the planner does: the rows per page when it was last analysed, times its pages now.
+           case when sum(p.bytes) filter (where p.part = c.oid) = 0 and c.oid not in (table barred) then 0
+                when c.reltuples > 0 and c.relpages > 0
+                    then c.reltuples::float8 / c.relpages * sum(p.bytes) filter (where p.part = c.oid)
+                         / current_setting('block_size')::int8
+                when c.reltuples >= 0 or pg_stat_get_live_tuples(c.oid) > 0 then pg_stat_get_live_tuples(c.oid)
            end as row_count
     from parts p
     join pg_class c on c.oid = p.oid
-    group by p.name, c.oid, c.reltuples
+    group by p.name, c.oid, c.reltuples, c.relpages
 )
 select name,
        case when bool_and(row_count is not null) then sum(row_count)::int8 end,

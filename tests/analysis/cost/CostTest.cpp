@@ -1,4 +1,5 @@
 #include "Stage.h"
+#include "impact/cost/Sizes.h"
 #include "support/Registry.h"
 
 #include <QTest>
@@ -13,6 +14,9 @@ private slots:
     void predictsTheLocksOfWrites_data();
     void predictsTheLocksOfWrites();
     void sizesWorkByTheRealTable();
+    void scalesRowsByPages();
+    void notesWhatTheRowsCanMakeFail_data();
+    void notesWhatTheRowsCanMakeFail();
     void namesWhatItWouldQueueBehind();
     void readsSizesPastAnExclusiveLock();
     void cautions_data();
@@ -63,6 +67,47 @@ void CostTest::sizesWorkByTheRealTable()
     QCOMPARE(work.bytes, std::stoll(real));
     QCOMPARE(work.extraDiskBytes, work.bytes);
     QCOMPARE(work.seconds, 0);
+}
+
+void CostTest::scalesRowsByPages()
+{
+    // Inserts that are reported after the ANALYZE which saw them count twice among the live tuples.
+    const Database database;
+    database.execute("create table grown with (autovacuum_enabled = off) as select generate_series(1, 2260) id; "
+                     "analyze grown; insert into grown select generate_series(1, 2260)");
+    Trial trial(database);
+    model::Impact impact{.work = {{model::WorkKind::Scan, "public.grown"}, {model::WorkKind::Scan, "public.notes"}}};
+    impact::addSizes(impact, trial.connection());
+    QCOMPARE(impact.work[0].rows,
+             std::stoll(database.value("select (2260::float8 / relpages * pg_relation_size(oid) / 8192)::int8 "
+                                       "from pg_class where relname = 'grown'")));
+    QCOMPARE(impact.work[1].rows, 2000);
+}
+
+void CostTest::notesWhatTheRowsCanMakeFail_data()
+{
+    QTest::addColumn<QString>("words");
+    const auto row = [](const char* script, const char* words) { QTest::newRow(script) << words; };
+    row("alter table notes add z int not null", "Statement 1 will fail");
+    row("truncate notes; alter table notes add z int not null", "fails if public.notes has any row");
+    row("alter table notes add if not exists body text not null", "fails if public.notes has any row");
+    row("create unique index on notes (owner_id)", "not checked: it fails on duplicate values");
+    row("alter table private.scraps add primary key (id)", "a NULL or duplicate values");
+    row("alter table notes add check (id > 5)", "breaks the constraint");
+    row("alter table private.scraps add foreign key (id) references notes", "breaks the constraint");
+    row("alter table private.scraps alter body set not null", "a NULL");
+    row("alter table private.scraps alter body type varchar(3)", "the new type");
+    row("alter table notes add z int not null default 0", "");
+    row("alter table notes add check (id > 5) not valid", "");
+    row("create index on notes (owner_id)", "");
+    row("create table private.fresh (id int); create unique index on private.fresh (id)", "");
+}
+
+void CostTest::notesWhatTheRowsCanMakeFail()
+{
+    QFETCH(QString, words);
+    const auto notes = notesOf(stage().review(QTest::currentDataTag()));
+    QVERIFY2(words.isEmpty() ? !notes.contains("fail") : notes.contains(words), qPrintable(notes));
 }
 
 void CostTest::namesWhatItWouldQueueBehind()

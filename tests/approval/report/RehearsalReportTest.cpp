@@ -134,9 +134,9 @@ private slots:
 
     void costsAreEstimatesAndLocksSayWhatTheyBlock()
     {
-        model::Impact impact = rewrite(9000, 1 << 20).evidence.impact;
-        impact.work.push_back({model::WorkKind::IndexBuild, "public.u"});
-        QCOMPARE(textOf(costRemarks(impact)),
+        model::Request request = rewrite(9000, 1 << 20);
+        request.evidence.impact.work.push_back({model::WorkKind::IndexBuild, "public.u"});
+        QCOMPARE(textOf(costRemarks(request)),
                  "rewrite|public.t: about 9,000 rows in 1.0 MB; about 1.0 MB of extra disk; roughly 3 minutes\n"
                  "index build|public.u: an unknown number of rows, size unknown; extra disk unknown; duration unknown\n"
                  "lock|public.t: blocks reads and writes (AccessExclusiveLock)\n"
@@ -144,6 +144,27 @@ private slots:
         COMPARE_TEXT(sizeText(1023), "1,023 bytes");
         COMPARE_TEXT(sizeText((1 << 20) - 1), "1.0 MB");
         COMPARE_TEXT(sizeText(INT64_MAX), "8.0 EB");
+    }
+
+    void whatOpaqueCodeDidOnTheTwinIsNoPromise()
+    {
+        model::Request request = rehearsed("do $$ … $$", Class::Opaque, {});
+        QCOMPARE(textOf(costRemarks(request)),
+                 "unknown|Nothing was locked or rewritten on the empty twin. The real run may do more.\n");
+        request.evidence.impact.locks = {{"public.t", "AccessShareLock"}};
+        const QString text = QString::fromStdString(renderReview(request));
+        QVERIFY(text.contains("Schema\n  No schema changed on the empty twin. The real run may do more."));
+        QVERIFY(text.contains("public.t: blocked nobody on the empty twin") && !text.contains("go on"));
+        request.evidence.impact.schemaDiff = "+CREATE SCHEMA s;\n";
+        QVERIFY(renderReview(request).find("This is what changed on the empty twin") != std::string::npos);
+    }
+
+    void anEmptyDiffSaysWhatItLeavesOut()
+    {
+        const std::string text = renderReview(rehearsed("alter role r password 'x'", Class::Access, {}));
+        QVERIFY(text.find("leaves out passwords") != std::string::npos);
+        QVERIFY(text.find("does not change") == std::string::npos);
+        QVERIFY(!schemaCaveat(rehearsed("delete from t", Class::Destructive, {})));
     }
 
     void titlesEachObjectOfADiffButNotARemovedComment()

@@ -1,6 +1,7 @@
 #include "impact/cost/Cost.h"
 
 #include "impact/cost/Cautions.h"
+#include "impact/cost/RowDemands.h"
 #include "impact/cost/Sizes.h"
 #include "impact/cost/Waits.h"
 #include "impact/cost/WriteLocks.h"
@@ -126,6 +127,10 @@ void addCost(model::Impact& impact, const std::vector<Line>& lines, const model:
     }
     impact.locks = locks.list();
 
+    findOrNote(impact, "whether the target's rows can make it fail", [&] {
+        Prober prober(target, relations, context, stop);
+        appendTo(impact.notes, noteRowDemands(std::span(lines).first(reached), target, relations, prober));
+    });
     findOrNote(impact, "the tables' sizes", [&] { addSizes(impact, target); });
     findOrNote(impact, "who holds locks", [&] { appendTo(impact.cautions, findWaits(impact.locks, target)); });
     appendTo(impact.cautions, findHazards(lines, request));

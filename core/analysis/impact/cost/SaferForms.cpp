@@ -1,7 +1,7 @@
-#include "classify/Words.h"
 #include "impact/Syntax.h"
 #include "impact/cost/Cautions.h"
 #include "impact/cost/Locks.h"
+#include "impact/cost/RowDemands.h"
 
 #include <fmt/format.h>
 
@@ -25,18 +25,6 @@ void adviseOnConstraint(sql::Node constraint, Advice& advice)
     }
 }
 
-bool isRequiredAndUnfilled(sql::Node column)
-{
-    bool isRequired = false;
-    bool isFilled = classify::Words("serial* smallserial bigserial").contains(column["typeName"]["names"].at(0).text());
-    for (const auto constraint : column["constraints"]) {
-        const auto type = constraint["contype"].text();
-        isRequired = isRequired || classify::Words("CONSTR_NOTNULL CONSTR_PRIMARY").contains(type);
-        isFilled = isFilled || classify::Words("CONSTR_DEFAULT CONSTR_IDENTITY CONSTR_GENERATED").contains(type);
-    }
-    return isRequired && !isFilled;
-}
-
 Advice adviseOnAlteration(sql::Node statement, const model::Impact& impact)
 {
     const auto mayInvolve = [&impact](model::WorkKind kind) {
@@ -48,8 +36,8 @@ Advice adviseOnAlteration(sql::Node statement, const model::Impact& impact)
         if (type == "AT_AddConstraint") {
             adviseOnConstraint(command["def"], advice);
         } else if (type == "AT_AddColumn" && isRequiredAndUnfilled(command["def"])) {
-            advice.emplace_back("A NOT NULL column without a default cannot be added to a table that has rows. Give it "
-                                "a default, or fill it before SET NOT NULL.");
+            advice.emplace_back("In place of a NOT NULL column without a default, give it one, or fill it before SET "
+                                "NOT NULL.");
         } else if (type == "AT_SetNotNull" && mayInvolve(model::WorkKind::Scan)) {
             advice.emplace_back("First add CHECK (column IS NOT NULL) NOT VALID and validate it in a later "
                                 "transaction: SET NOT NULL then needs no scan.");

@@ -128,7 +128,7 @@ std::variant<session::Admission, wire::Diagnostic> SessionHost::open(model::Requ
     return session::Admission{admission.id, admission.needsReview};
 }
 
-SessionHost::Reviewing SessionHost::reviewing(review::Subject subject, std::function<void(model::Evidence)> done)
+SessionHost::Reviewing SessionHost::reviewing(review::Subject subject, std::function<void(model::Evidence)> done) const
 {
     subject.twin = m_target.twin;
     return [reviewed = std::move(subject), finished = std::move(done),

@@ -43,7 +43,7 @@ private:
     /// Runs a review on the calling worker, and hands over its evidence whatever happens.
     using Reviewing = std::function<void(const std::function<void(const session::BackendJob&)>& withBackend)>;
 
-    Reviewing reviewing(review::Subject subject, std::function<void(model::Evidence)> done);
+    [[nodiscard]] Reviewing reviewing(review::Subject subject, std::function<void(model::Evidence)> done) const;
 
     Services& m_services;
     Target m_target;

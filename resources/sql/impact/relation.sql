@@ -12,7 +12,7 @@ ancestors(oid) as (
 select format('%I.%I', case when n.oid = pg_my_temp_schema() then 'pg_temp' else n.nspname end, c.relname),
        c.relkind,
        (select min(a.oid) from ancestors a where not exists (select from pg_inherits i where i.inhrelid = a.oid)),
-       (select sum(greatest(m.reltuples::float8, pg_stat_get_live_tuples(m.oid)))::int8
+       (select sum(case when m.reltuples > 0 then m.reltuples::float8 else pg_stat_get_live_tuples(m.oid) end)::int8
         from pg_class m
         where m.oid = any (array(table family)) and m.relkind in ('r', 'm')
           and (m.reltuples >= 0 or pg_stat_get_live_tuples(m.oid) > 0)),

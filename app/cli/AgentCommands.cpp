@@ -51,7 +51,9 @@ void addAgentCommands(Program& program)
     const auto options = std::make_shared<CheckOptions>();
     CLI::App* check = program.root().add_subcommand("check", "Review a file of SQL, with nothing held or run");
     check->add_option("FILE", options->file, "The SQL, in UTF-8; - for standard input")->required();
-    check->add_option("--url", options->url, "The agent's URL for the gate")->envname("COUNTERSIGN_URL")->type_name("URL");
+    check->add_option("--url", options->url, "The agent's URL for the gate")
+        ->envname("COUNTERSIGN_URL")
+        ->type_name("URL");
     check->add_flag("--json", options->wantsJson, "Print the review as a request document");
     check->footer("Exits 0 if the access rules hold; 1 if they are violated or the SQL fails; 3 if that is unknown.");
     program.onCommand(check, [options] { return runCheck(*options); });

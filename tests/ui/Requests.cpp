@@ -88,16 +88,20 @@ model::Request leakingPolicy()
 
 model::Request cascadingDrop()
 {
-    model::Request request = requestFor(
-        {"drop table documents cascade", {}, {"public.documents"}, StatementClass::Destructive, {"drops `public.documents`"}});
+    model::Request request = requestFor({"drop table documents cascade",
+                                         {},
+                                         {"public.documents"},
+                                         StatementClass::Destructive,
+                                         {"drops `public.documents`"}});
     constexpr auto drop = model::SchemaAction::Drop;
-    request.evidence.impact = {.rows = {deleted("public.documents", 160, "")},
-                               .rowsAreComplete = true,
-                               .discards = {{0, "public.documents", true, 96 << 10}},
-                               .isRehearsed = true,
-                               .schemaChanges = {{drop, "table", "public.documents"},
-                                                 {drop, "view", "public.recent", true},
-                                                 {drop, "constraint", "comments_document_id_fkey on public.comments", true}}};
+    request.evidence.impact = {
+        .rows = {deleted("public.documents", 160, "")},
+        .rowsAreComplete = true,
+        .discards = {{0, "public.documents", true, 96 << 10}},
+        .isRehearsed = true,
+        .schemaChanges = {{drop, "table", "public.documents"},
+                          {drop, "view", "public.recent", true},
+                          {drop, "constraint", "comments_document_id_fkey on public.comments", true}}};
     return request;
 }
 
@@ -115,8 +119,9 @@ model::Request longRewrite()
         .schemaChanges = {{model::SchemaAction::Create, "column", "token on public.events"}},
         .locks = {{"public.events", "AccessExclusiveLock"}},
         .work = {{model::WorkKind::Rewrite, "public.events", 10'000'000, bytes, bytes, 170}},
-        .cautions = {{model::CautionKind::QueuesBehind, 0, "It would queue behind a transaction that is 9 minutes old."},
-                     {model::CautionKind::SaferForm, 0, "Add the column with no default, and fill it in batches."}}};
+        .cautions = {
+            {model::CautionKind::QueuesBehind, 0, "It would queue behind a transaction that is 9 minutes old."},
+            {model::CautionKind::SaferForm, 0, "Add the column with no default, and fill it in batches."}}};
     return request;
 }
 

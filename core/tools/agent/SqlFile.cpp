@@ -33,8 +33,8 @@ void requireUtf8(std::string_view text, std::string_view name)
             throw SqlFileError(fmt::format("line {} of {} is not UTF-8; save it as UTF-8", line, name));
         }
         if (*codePoint == 0) {
-            throw SqlFileError(
-                fmt::format("line {} of {} has a zero byte, as UTF-16 and binary files do; save it as UTF-8", line, name));
+            throw SqlFileError(fmt::format(
+                "line {} of {} has a zero byte, as UTF-16 and binary files do; save it as UTF-8", line, name));
         }
         line += *codePoint == U'\n' ? 1U : 0U;
     }

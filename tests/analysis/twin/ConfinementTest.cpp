@@ -67,8 +67,8 @@ private slots:
                  "select as_owner('grant pg_execute_server_program to postgres')",
                  "select as_owner('create extension hstore')",
                  "select as_owner(format('alter role %I superuser', session_user))",
-                 "select as_owner(format('alter database %I connection limit 0', datname)) from pg_database "
-                 "where datname ~ '^countersign' and datname <> current_database()",
+                 ("select as_owner(format('alter database %I connection limit 0', datname)) from pg_database "
+                  "where datname ~ '^countersign' and datname <> current_database()"),
                  "select dblink_connect('dbname=postgres')",
                  "create extension dblink",
                  "create extension file_fdw",

@@ -56,8 +56,7 @@ void PasswordsTest::stayOutOfRejectedAndRefusedRequests_data()
         "alter user mapping for public server s options (set password 'sesame')",
         "create subscription s connection 'dbname=d password=sesame' publication p",
         "alter subscription s connection 'postgresql://u:sesame@/d'",
-        "do $$ begin create role r password 'sesame'; execute format('alter role %I password %L', 'r', 'sesame'); end "
-        "$$",
+        "do $$ begin create role r password 'sesame'; execute format('alter role r password %L', 'sesame'); end $$",
         "create function f() returns void language sql as 'alter role r password ''sesame'''; select f()",
     });
 }

@@ -84,7 +84,8 @@ private slots:
         postgres::Connection client(url);
         COMPARE_TEXT(client.query("select ssl from pg_stat_ssl where pid = pg_backend_pid()").rows.at(0).at(0).value(),
                      "t");
-        const std::string large(20'000'000, 'x');
+        std::string large;
+        large.resize(20'000'000, 'x');
         QVERIFY(client.query("select $1::text", {large}).rows.at(0).at(0) == large);
         copyBothWays(url);
         QVERIFY(mentions(loginError(verifying(gate.url(), "stranger")), "certificate verify failed"));

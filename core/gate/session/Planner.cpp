@@ -237,7 +237,7 @@ private:
     {
         step.portal = m_names.portal(name);
         if (step.portal && step.portal->isDeferred) {
-            const auto bind = std::get<wire::Bind>(wire::decodeFrontend({step.portal->bind}));
+            const auto bind = step.portal->decodedBind();
             step.hasLostStatement = findStatement(bind.statement) != step.portal->statement;
         }
         return step.portal != nullptr;

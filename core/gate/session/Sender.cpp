@@ -14,11 +14,6 @@ std::string emptyMessage(char type)
     return message;
 }
 
-wire::Bind bindOf(const Portal& portal)
-{
-    return std::get<wire::Bind>(wire::decodeFrontend({portal.bind}));
-}
-
 } // namespace
 
 Sender::Sender(Pipeline& pipeline, Names& names, Completed completed)
@@ -48,7 +43,7 @@ void Sender::sendPreparation(const Batch& batch, const Step& step)
 
 void Sender::describeDeferred(const Batch& batch, const Step& step)
 {
-    const auto bind = bindOf(*step.portal);
+    const auto bind = step.portal->decodedBind();
     const auto asOfPortal = [this, formats = bind.resultFormats](wire::Frame reply) {
         if (reply.type() == wire::backend::rowDescription) {
             std::string description;
@@ -78,7 +73,7 @@ void Sender::sendExecution(const Batch& batch, std::span<const Step> steps, cons
     const auto& first = steps.front();
     if (first.kind == Step::Kind::Execute) {
         if (first.portal && first.portal->isDeferred) {
-            auto bind = bindOf(*first.portal);
+            auto bind = first.portal->decodedBind();
             bind.statement = statementBehind(batch, first, bind);
             m_pipeline.send(bind, {Handling::Route::Swallow});
         }
@@ -159,7 +154,7 @@ void Sender::answerForGate(const Batch& batch, const Step& step)
         reply = emptyMessage(wire::backend::bindComplete);
         break;
     case Step::Kind::Describe:
-        reply = step.portal ? call.rowDescription(wire::formatAt(bindOf(*step.portal).resultFormats, 0))
+        reply = step.portal ? call.rowDescription(wire::formatAt(step.portal->decodedBind().resultFormats, 0))
                             : call.parameterDescription() + call.rowDescription();
         break;
     default:

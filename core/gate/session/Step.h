@@ -40,6 +40,9 @@ struct Portal {
     bool isDeferred = false;
     bool hasStarted = false;
     bool outlivesTransaction = false;
+
+    /// Views `bind`.
+    [[nodiscard]] wire::Bind decodedBind() const { return std::get<wire::Bind>(wire::decodeFrontend({bind})); }
 };
 
 using PortalPointer = std::shared_ptr<const Portal>;

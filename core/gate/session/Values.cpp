@@ -58,7 +58,7 @@ bool BoundValue::isText() const
 
 std::vector<BoundValue> boundValuesOf(const Portal& portal)
 {
-    const auto bind = std::get<wire::Bind>(wire::decodeFrontend({portal.bind}));
+    const auto bind = portal.decodedBind();
     const auto& types = portal.statement->source->parameterTypes;
     std::vector<BoundValue> values;
     values.reserve(bind.parameters.size());

@@ -14,4 +14,6 @@ countersign_embed(countersign_twin sql/twin)
 countersign_module(impact USES classify schema twin)
 countersign_embed(countersign_impact sql/impact)
 
-countersign_module(review USES impact)
+countersign_module(access USES model schema twin PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+
+countersign_module(review USES impact access)

@@ -3,6 +3,7 @@
 #include "classify/Classifier.h"
 #include "model/Request.h"
 
+#include <filesystem>
 #include <stop_token>
 
 namespace countersign::twin {
@@ -31,6 +32,8 @@ struct Subject {
     classify::Context context;
     /// The target's twin. Without one, nothing is rehearsed.
     std::shared_ptr<twin::Twin> twin;
+    /// The file of the target's access rules, which each review reads afresh. Empty where it has none.
+    std::filesystem::path accessRules;
 };
 
 /// Gathers the evidence, sending the target only what the gate would pass as a read. `target` must be inside a

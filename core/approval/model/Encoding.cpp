@@ -55,6 +55,12 @@ std::string encode(const Request& request)
     json["agent"] = request.agent;
     json["target"] = request.target;
     json["settings"] = request.settings;
+    if (request.claims != Claims{}) {
+        json["claims"] = request.claims;
+    }
+    if (!request.supersedes.empty()) {
+        json["supersedes"] = request.supersedes;
+    }
     json["class"] = request.statementClass;
     json["statements"] = request.statements;
     json["transaction"] = request.transaction;
@@ -77,6 +83,8 @@ Request decodeRequest(std::string_view document)
     readMember(json, "agent", request.agent);
     readMember(json, "target", request.target);
     readOptionalMember(json, "settings", request.settings);
+    readOptionalMember(json, "claims", request.claims);
+    readOptionalMember(json, "supersedes", request.supersedes);
     readMember(json, "class", request.statementClass);
     readMember(json, "statements", request.statements);
     readOptionalMember(json, "transaction", request.transaction);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/Access.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -180,30 +182,6 @@ struct Impact {
     std::optional<SchemaTerms> terms;
 
     bool operator==(const Impact&) const = default;
-};
-
-enum class Verdict { Holds, Violated, Unknown };
-
-enum class FindingKind { Leak, Lockout, Gap, Advice };
-
-struct Finding {
-    FindingKind kind = FindingKind::Gap;
-    std::string message;
-    std::optional<std::string> relation;
-    std::optional<std::string> persona;
-    std::optional<std::string> operation;
-    std::optional<std::string> witness;
-
-    bool operator==(const Finding&) const = default;
-};
-
-struct Access {
-    Verdict verdict = Verdict::Unknown;
-    /// What the verdict rests on, in a sentence.
-    std::string summary;
-    std::vector<Finding> findings;
-
-    bool operator==(const Access&) const = default;
 };
 
 /// What a review finds.

@@ -225,46 +225,4 @@ void from_json(const Json& json, Impact& impact)
     readOptionalMember(json, "terms", impact.terms);
 }
 
-void to_json(Json& json, const Finding& finding)
-{
-    json["kind"] = finding.kind;
-    json["message"] = finding.message;
-    if (finding.relation) {
-        json["relation"] = finding.relation;
-    }
-    if (finding.persona) {
-        json["persona"] = finding.persona;
-    }
-    if (finding.operation) {
-        json["operation"] = finding.operation;
-    }
-    if (finding.witness) {
-        json["witness"] = finding.witness;
-    }
-}
-
-void from_json(const Json& json, Finding& finding)
-{
-    readMember(json, "kind", finding.kind);
-    readMember(json, "message", finding.message);
-    readOptionalMember(json, "relation", finding.relation);
-    readOptionalMember(json, "persona", finding.persona);
-    readOptionalMember(json, "operation", finding.operation);
-    readOptionalMember(json, "witness", finding.witness);
-}
-
-void to_json(Json& json, const Access& access)
-{
-    json["verdict"] = access.verdict;
-    json["summary"] = access.summary;
-    json["findings"] = access.findings;
-}
-
-void from_json(const Json& json, Access& access)
-{
-    readMember(json, "verdict", access.verdict);
-    readOptionalMember(json, "summary", access.summary);
-    readMember(json, "findings", access.findings);
-}
-
 } // namespace countersign::model

@@ -33,6 +33,16 @@ constexpr auto names<Verdict> = std::array{"holds"sv, "violated"sv, "unknown"sv}
 template <>
 constexpr auto names<FindingKind> = std::array{"leak"sv, "lockout"sv, "gap"sv, "advice"sv};
 template <>
+constexpr auto names<Operation> = std::array{"select"sv, "insert"sv, "update"sv, "delete"sv, "execute"sv};
+template <>
+constexpr auto names<LintCategory> = std::array{"security"sv, "performance"sv};
+template <>
+constexpr auto names<LintLevel> = std::array{"info"sv, "warning"sv, "error"sv};
+template <>
+constexpr auto names<Reach> = std::array{"absent"sv, "none"sv, "some"sv, "all"sv, "error"sv, "unknown"sv};
+template <>
+constexpr auto names<RuleSource> = std::array{"drafted"sv, "agent"sv};
+template <>
 constexpr auto names<DecisionKind> = std::array{"approve"sv, "reject"sv};
 template <>
 constexpr auto names<RequestState> = std::array{"reviewing"sv, "pending"sv,  "approved"sv, "running"sv, "succeeded"sv,
@@ -91,6 +101,31 @@ std::string_view nameOf(FindingKind value)
     return lookUpName(value);
 }
 
+std::string_view nameOf(Operation value)
+{
+    return lookUpName(value);
+}
+
+std::string_view nameOf(LintCategory value)
+{
+    return lookUpName(value);
+}
+
+std::string_view nameOf(LintLevel value)
+{
+    return lookUpName(value);
+}
+
+std::string_view nameOf(Reach value)
+{
+    return lookUpName(value);
+}
+
+std::string_view nameOf(RuleSource value)
+{
+    return lookUpName(value);
+}
+
 std::string_view nameOf(DecisionKind value)
 {
     return lookUpName(value);
@@ -120,6 +155,11 @@ template std::optional<WorkKind> fromName(std::string_view name);
 template std::optional<CautionKind> fromName(std::string_view name);
 template std::optional<Verdict> fromName(std::string_view name);
 template std::optional<FindingKind> fromName(std::string_view name);
+template std::optional<Operation> fromName(std::string_view name);
+template std::optional<LintCategory> fromName(std::string_view name);
+template std::optional<LintLevel> fromName(std::string_view name);
+template std::optional<Reach> fromName(std::string_view name);
+template std::optional<RuleSource> fromName(std::string_view name);
 template std::optional<DecisionKind> fromName(std::string_view name);
 template std::optional<RequestState> fromName(std::string_view name);
 

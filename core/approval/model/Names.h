@@ -17,6 +17,11 @@ std::string_view nameOf(WorkKind value);
 std::string_view nameOf(CautionKind value);
 std::string_view nameOf(Verdict value);
 std::string_view nameOf(FindingKind value);
+std::string_view nameOf(Operation value);
+std::string_view nameOf(LintCategory value);
+std::string_view nameOf(LintLevel value);
+std::string_view nameOf(Reach value);
+std::string_view nameOf(RuleSource value);
 std::string_view nameOf(DecisionKind value);
 std::string_view nameOf(RequestState value);
 

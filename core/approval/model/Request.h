@@ -64,6 +64,15 @@ struct OpenTransaction {
     bool operator==(const OpenTransaction&) const = default;
 };
 
+/// What the agent says of its own request. None of it is verified.
+struct Claims {
+    std::string reason;
+    /// Rules for its new relations, in the format of the rules file.
+    std::string rules;
+
+    bool operator==(const Claims&) const = default;
+};
+
 struct Request {
     RequestId id;
     /// The fingerprint of the gate's key.
@@ -76,6 +85,9 @@ struct Request {
     std::map<std::string, std::string> settings;
     StatementClass statementClass = StatementClass::Opaque;
     std::vector<Statement> statements;
+    Claims claims;
+    /// The request that this one reviews again, or empty.
+    RequestId supersedes;
     /// Present for a request made inside a transaction.
     std::optional<OpenTransaction> transaction;
     /// It cannot run in a transaction, so it is neither capped nor reversible.

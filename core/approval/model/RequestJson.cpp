@@ -56,6 +56,18 @@ void from_json(const Json& json, Statement& statement)
     readOptionalMember(json, "resolved_sql", statement.resolvedSql);
 }
 
+void to_json(Json& json, const Claims& claims)
+{
+    json["reason"] = claims.reason;
+    json["rules"] = claims.rules;
+}
+
+void from_json(const Json& json, Claims& claims)
+{
+    readOptionalMember(json, "reason", claims.reason);
+    readOptionalMember(json, "rules", claims.rules);
+}
+
 void to_json(Json& json, const EarlierStatement& statement)
 {
     json["sql"] = statement.sql;

@@ -88,7 +88,7 @@ std::string findingText(const model::Finding& finding)
     }
     if (finding.persona || finding.operation) {
         text += fmt::format(" ({}{}{})", finding.persona.value_or(""), finding.persona && finding.operation ? ", " : "",
-                            finding.operation.value_or(""));
+                            finding.operation ? model::nameOf(*finding.operation) : "");
     }
     return visible(text + ": " + finding.message);
 }

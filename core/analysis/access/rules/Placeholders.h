@@ -1,0 +1,28 @@
+#pragma once
+
+#include "access/rules/Rules.h"
+
+/// `:me` and `:me.COLUMN`.
+namespace countersign::access {
+
+struct PersonValue {
+    /// In PostgreSQL's text form, or NULL.
+    std::optional<std::string> text;
+    /// As a cast spells it.
+    std::string type;
+};
+
+/// One of a persona's people: a row of its identity table, by column. Empty for a persona with no identity.
+using Person = std::map<std::string, PersonValue>;
+
+/// The columns of the identity table that the placeholders of a SQL condition name, `:me` aside.
+std::set<std::string> personColumnsIn(std::string_view condition);
+
+/// The condition with a typed literal for each placeholder outside its strings and comments.
+/// Throws std::out_of_range, naming the column, where the person lacks it.
+std::string conditionFor(std::string_view condition, const Persona& persona, const Person& person);
+
+/// The settings of this person's session, with the claims as `request.jwt.claims`. Throws like conditionFor.
+std::map<std::string, std::string> settingsFor(const Persona& persona, const Person& person);
+
+} // namespace countersign::access

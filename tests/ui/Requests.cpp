@@ -82,7 +82,7 @@ model::Request leakingPolicy()
     request.evidence.access = {model::Verdict::Violated,
                                "1 leak",
                                {{model::FindingKind::Leak, "reads the documents of other teams", "public.documents",
-                                 "member", "select", "select * from public.documents where id = 3"}}};
+                                 "member", model::Operation::Select, "select * from public.documents where id = 3"}}};
     return request;
 }
 

@@ -7,5 +7,7 @@ countersign_embed(countersign_session sql/session)
 
 countersign_module(queue USES config ledger PRIVATE spdlog::spdlog)
 
-countersign_module(server USES session queue control PRIVATE Asio::Asio OpenSSL::SSL PkgConfig::Pq spdlog::spdlog)
+countersign_module(oversight USES queue access PRIVATE spdlog::spdlog)
+
+countersign_module(server USES session oversight control PRIVATE Asio::Asio OpenSSL::SSL PkgConfig::Pq spdlog::spdlog)
 countersign_embed(countersign_server sql/server)

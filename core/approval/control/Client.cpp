@@ -17,6 +17,7 @@ namespace {
 using Deadline = std::chrono::steady_clock::time_point;
 
 constexpr std::chrono::seconds replyTimeout{60};
+constexpr std::chrono::minutes slowReplyTimeout{30};
 
 [[noreturn]] void throwUnreachable(const std::filesystem::path& path, int error)
 {
@@ -63,10 +64,10 @@ public:
     {
     }
 
-    ReplyBody call(CallBody body)
+    ReplyBody call(CallBody body, std::chrono::seconds timeout = replyTimeout)
     {
         send(encode(Call{++m_serial, std::move(body)}));
-        const Deadline deadline = std::chrono::steady_clock::now() + replyTimeout;
+        const Deadline deadline = std::chrono::steady_clock::now() + timeout;
         while (auto reply = receive(deadline)) {
             if (auto* changed = std::get_if<Changed>(&reply->body)) {
                 m_changes.push_back(std::move(changed->summary));
@@ -74,7 +75,7 @@ public:
                 return std::move(reply->body);
             }
         }
-        throw ClientError(fmt::format("the gate did not answer within {} seconds", replyTimeout.count()));
+        throw ClientError(fmt::format("the gate did not answer within {} seconds", timeout.count()));
     }
 
     std::optional<model::RequestSummary> nextChange(Deadline deadline)
@@ -104,12 +105,16 @@ private:
         }
     }
 
+    /// Passes over news of gaps, which only the console follows.
     std::optional<Reply> receive(Deadline deadline)
     {
         try {
             do {
-                if (const auto frame = m_decoder.next()) {
-                    return decodeReply(*frame);
+                while (const auto frame = m_decoder.next()) {
+                    Reply reply = decodeReply(*frame);
+                    if (!std::holds_alternative<GapsChanged>(reply.body)) {
+                        return reply;
+                    }
                 }
             } while (readMore(deadline));
             return std::nullopt;
@@ -184,6 +189,35 @@ DecideResult Client::decide(const model::RequestId& id, const model::Receipt& re
         return std::move(*refusal);
     }
     return expectReply<Accepted>(std::move(reply));
+}
+
+PerformResult Client::perform(const model::Receipt& receipt)
+{
+    ReplyBody reply = m_connection->call(Perform{receipt});
+    if (auto* refusal = std::get_if<signing::Refusal>(&reply)) {
+        return std::move(*refusal);
+    }
+    return expectReply<Performed>(std::move(reply));
+}
+
+std::vector<model::Gap> Client::gaps()
+{
+    return expectReply<GapList>(m_connection->call(ListGaps{})).gaps;
+}
+
+model::Digest Client::digest(std::optional<os::Time> since)
+{
+    return expectReply<model::Digest>(m_connection->call(GetDigest{since}));
+}
+
+model::Access Client::checkTarget(const std::string& target)
+{
+    return expectReply<model::Access>(m_connection->call(CheckTarget{target}, slowReplyTimeout));
+}
+
+std::string Client::draftRules(const std::string& target)
+{
+    return expectReply<RulesDraft>(m_connection->call(DraftRules{target}, slowReplyTimeout)).text;
 }
 
 std::vector<model::RequestSummary> Client::subscribe()

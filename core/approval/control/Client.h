@@ -13,6 +13,7 @@ public:
 };
 
 using DecideResult = std::variant<Accepted, signing::Refusal>;
+using PerformResult = std::variant<Performed, signing::Refusal>;
 
 /// A blocking connection to a gate's control socket. Everything throws ClientError.
 class Client {
@@ -27,11 +28,18 @@ public:
     RequestList history(const ListHistory& page = {});
     std::optional<model::RequestRecord> request(const model::RequestId& id);
     DecideResult decide(const model::RequestId& id, const model::Receipt& receipt);
+    PerformResult perform(const model::Receipt& receipt);
+    std::vector<model::Gap> gaps();
+    model::Digest digest(std::optional<os::Time> since = {});
+
+    /// These two wait for as long as a twin may need to be built and probed.
+    model::Access checkTarget(const std::string& target);
+    std::string draftRules(const std::string& target);
 
     /// Returns the undecided requests. `nextChange` reports all that happens afterwards.
     std::vector<model::RequestSummary> subscribe();
 
-    /// None if nothing changes in time.
+    /// None if no request changes in time.
     std::optional<model::RequestSummary> nextChange(std::chrono::milliseconds timeout);
 
 private:

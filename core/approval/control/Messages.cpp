@@ -1,6 +1,6 @@
 #include "control/Messages.h"
 
-#include "model/Json.h"
+#include "model/GapJson.h"
 
 #include <fmt/core.h>
 
@@ -14,9 +14,11 @@ using model::readOptionalMember;
 
 // Each in the order of its variant or enumeration.
 constexpr auto callTypes =
-    std::to_array<std::string_view>({"hello", "list_pending", "list_history", "get_request", "decide", "subscribe"});
+    std::to_array<std::string_view>({"hello", "list_pending", "list_history", "get_request", "decide", "subscribe",
+                                     "perform", "list_gaps", "get_digest", "check_target", "draft_rules"});
 constexpr auto replyTypes =
-    std::to_array<std::string_view>({"gate", "requests", "record", "accepted", "refused", "changed", "failure"});
+    std::to_array<std::string_view>({"gate", "requests", "record", "accepted", "refused", "changed", "failure",
+                                     "performed", "gaps", "gaps_changed", "digest", "access", "draft"});
 constexpr auto failureCauses = std::to_array<std::string_view>({"bad_call", "not_found", "internal"});
 static_assert(callTypes.size() == std::variant_size_v<CallBody> && replyTypes.size() == std::variant_size_v<ReplyBody>);
 
@@ -100,6 +102,11 @@ void writeBody(Json& json, const GateInfo& gate)
     }
     json["approvers_file"] = gate.approversFile;
     json["ledger_file"] = gate.ledgerFile;
+    json["targets"] = Json::array();
+    for (const TargetInfo& target : gate.targets) {
+        json["targets"].push_back(
+            {{"name", target.name}, {"environment", target.environment}, {"has_rules", target.hasRules}});
+    }
 }
 
 void readBody(const Json& json, GateInfo& gate)
@@ -117,6 +124,14 @@ void readBody(const Json& json, GateInfo& gate)
     }
     readMember(json, "approvers_file", gate.approversFile);
     readMember(json, "ledger_file", gate.ledgerFile);
+    std::vector<Json> targets;
+    readOptionalMember(json, "targets", targets);
+    for (const Json& entry : targets) {
+        TargetInfo& target = gate.targets.emplace_back();
+        readMember(entry, "name", target.name);
+        readMember(entry, "environment", target.environment);
+        readMember(entry, "has_rules", target.hasRules);
+    }
 }
 
 void writeBody(Json& json, const RequestList& list)
@@ -191,6 +206,108 @@ void readBody(const Json& json, Failure& failure)
 {
     failure.cause = static_cast<Failure::Cause>(readChoice(json, "cause", failureCauses));
     readMember(json, "message", failure.message);
+}
+
+void writeBody(Json& json, const Perform& call)
+{
+    json["receipt"] = call.receipt;
+}
+
+void readBody(const Json& json, Perform& call)
+{
+    readMember(json, "receipt", call.receipt);
+}
+
+void writeBody(Json& json, const GetDigest& call)
+{
+    json["since"] = call.since;
+}
+
+void readBody(const Json& json, GetDigest& call)
+{
+    readOptionalMember(json, "since", call.since);
+}
+
+void writeBody(Json& json, const CheckTarget& call)
+{
+    json["target"] = call.target;
+}
+
+void readBody(const Json& json, CheckTarget& call)
+{
+    readMember(json, "target", call.target);
+}
+
+void writeBody(Json& json, const DraftRules& call)
+{
+    json["target"] = call.target;
+}
+
+void readBody(const Json& json, DraftRules& call)
+{
+    readMember(json, "target", call.target);
+}
+
+void writeBody(Json& json, const Performed& performed)
+{
+    json["approver"] = performed.approver;
+    json["message"] = performed.message;
+}
+
+void readBody(const Json& json, Performed& performed)
+{
+    readMember(json, "approver", performed.approver);
+    readMember(json, "message", performed.message);
+}
+
+void writeBody(Json& json, const GapList& list)
+{
+    json["gaps"] = list.gaps;
+}
+
+void readBody(const Json& json, GapList& list)
+{
+    readMember(json, "gaps", list.gaps);
+}
+
+void writeBody(Json& json, const GapsChanged& changed)
+{
+    json["open"] = changed.open;
+}
+
+void readBody(const Json& json, GapsChanged& changed)
+{
+    readMember(json, "open", changed.open);
+}
+
+void writeBody(Json& json, const RulesDraft& draft)
+{
+    json["text"] = draft.text;
+}
+
+void readBody(const Json& json, RulesDraft& draft)
+{
+    readMember(json, "text", draft.text);
+}
+
+void writeBody(Json& json, const model::Digest& digest)
+{
+    json["digest"] = digest;
+}
+
+void readBody(const Json& json, model::Digest& digest)
+{
+    readMember(json, "digest", digest);
+}
+
+void writeBody(Json& json, const model::Access& access)
+{
+    json["access"] = access;
+}
+
+void readBody(const Json& json, model::Access& access)
+{
+    readMember(json, "access", access);
 }
 
 template <typename Variant, std::size_t... Indices>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Digest.h"
 #include "model/Encoding.h"
 #include "signing/VerifiedReceipt.h"
 
@@ -44,12 +45,49 @@ struct Decide {
     bool operator==(const Decide&) const = default;
 };
 
-/// Answered like ListPending, and from then on by a Changed for every change to any request.
+/// Answered like ListPending, and from then on by a Changed for every change to any request, and a GapsChanged
+/// for every change to the open gaps.
 struct Subscribe {
     bool operator==(const Subscribe&) const = default;
 };
 
-using CallBody = std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe>;
+/// Answered by Performed or by a signing::Refusal.
+struct Perform {
+    /// From signing::makeAct.
+    model::Receipt receipt;
+
+    bool operator==(const Perform&) const = default;
+};
+
+/// Answered by a GapList.
+struct ListGaps {
+    bool operator==(const ListGaps&) const = default;
+};
+
+/// Answered by a model::Digest.
+struct GetDigest {
+    /// Absent for the last 24 hours.
+    std::optional<os::Time> since;
+
+    bool operator==(const GetDigest&) const = default;
+};
+
+/// Answered, in its own time, by the model::Access of the target as it stands, or by a Failure.
+struct CheckTarget {
+    std::string target;
+
+    bool operator==(const CheckTarget&) const = default;
+};
+
+/// Answered, in its own time, by a RulesDraft or a Failure.
+struct DraftRules {
+    std::string target;
+
+    bool operator==(const DraftRules&) const = default;
+};
+
+using CallBody = std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe, Perform, ListGaps,
+                              GetDigest, CheckTarget, DraftRules>;
 
 struct Call {
     /// Chosen by the client, from 1 up, and repeated in the reply.
@@ -59,12 +97,22 @@ struct Call {
     bool operator==(const Call&) const = default;
 };
 
+struct TargetInfo {
+    std::string name;
+    std::string environment;
+    /// Whether the configuration names a rules file for it.
+    bool hasRules = false;
+
+    bool operator==(const TargetInfo&) const = default;
+};
+
 struct GateInfo {
     std::string version;
     signing::PublicKey key;
     signing::Approvers approvers;
     std::string approversFile;
     std::string ledgerFile;
+    std::vector<TargetInfo> targets;
 
     bool operator==(const GateInfo&) const = default;
 };
@@ -91,6 +139,36 @@ struct Changed {
     bool operator==(const Changed&) const = default;
 };
 
+struct Performed {
+    std::string approver;
+    /// What came of the act, in a sentence.
+    std::string message;
+
+    bool operator==(const Performed&) const = default;
+};
+
+struct GapList {
+    /// The one last seen first.
+    std::vector<model::Gap> gaps;
+
+    bool operator==(const GapList&) const = default;
+};
+
+/// ListGaps tells how.
+struct GapsChanged {
+    /// How many are open now.
+    std::size_t open = 0;
+
+    bool operator==(const GapsChanged&) const = default;
+};
+
+struct RulesDraft {
+    /// A whole rules file.
+    std::string text;
+
+    bool operator==(const RulesDraft&) const = default;
+};
+
 struct Failure {
     enum class Cause { BadCall, NotFound, Internal };
 
@@ -100,11 +178,11 @@ struct Failure {
     bool operator==(const Failure&) const = default;
 };
 
-using ReplyBody =
-    std::variant<GateInfo, RequestList, model::RequestRecord, Accepted, signing::Refusal, Changed, Failure>;
+using ReplyBody = std::variant<GateInfo, RequestList, model::RequestRecord, Accepted, signing::Refusal, Changed,
+                               Failure, Performed, GapList, GapsChanged, model::Digest, model::Access, RulesDraft>;
 
 struct Reply {
-    /// 0 for Changed, and for the Failure that answers an unreadable call.
+    /// 0 for Changed and GapsChanged, and for the Failure that answers an unreadable call.
     std::uint64_t serial = 0;
     ReplyBody body;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Gap.h"
 #include "model/RequestRecord.h"
 
 #include <variant>
@@ -124,9 +125,76 @@ struct LoginFailed {
     bool operator==(const LoginFailed&) const = default;
 };
 
+struct ActAccepted {
+    /// The act's own.
+    std::string nonce;
+    model::AcceptedReceipt accepted;
+
+    bool operator==(const ActAccepted&) const = default;
+};
+
+struct ActRefused {
+    /// Only the start of a long attempt is stored.
+    model::Receipt attempt;
+    /// As signing::nameOf gives it.
+    std::string cause;
+    std::string reason;
+
+    bool operator==(const ActRefused&) const = default;
+};
+
+/// A target's rules from here on, whether an act or an editor changed them.
+struct RulesChanged {
+    std::string target;
+    std::string sha256;
+    /// The whole file.
+    std::string text;
+
+    bool operator==(const RulesChanged&) const = default;
+};
+
+/// A target's schema changed around the gate.
+struct SchemaDrifted {
+    std::string target;
+    /// Unified-diff text.
+    std::string diff;
+    model::Access access;
+
+    bool operator==(const SchemaDrifted&) const = default;
+};
+
+/// Also recorded each time that an open gap is seen again, so that its last entry holds all of it.
+struct GapOpened {
+    model::Gap gap;
+
+    bool operator==(const GapOpened&) const = default;
+};
+
+struct GapClosed {
+    std::string id;
+    model::GapClosure why = model::GapClosure::Dismissed;
+    /// Empty where no signed act closed it.
+    std::string approver;
+    std::string reason;
+
+    bool operator==(const GapClosed&) const = default;
+};
+
+struct DigestSent {
+    /// When it was due, which names its day.
+    os::Time due;
+    /// The period that it covered.
+    os::Time since;
+    os::Time until;
+    std::vector<std::string> recipients;
+
+    bool operator==(const DigestSent&) const = default;
+};
+
 using Event =
     std::variant<GateStarted, GateStopped, ConfigurationLoaded, RequestOpened, RequestReviewed, DecisionAccepted,
-                 DecisionRefused, RunStarted, RequestClosed, WritePassed, StatementRefused, LoginFailed>;
+                 DecisionRefused, RunStarted, RequestClosed, WritePassed, StatementRefused, LoginFailed, ActAccepted,
+                 ActRefused, RulesChanged, SchemaDrifted, GapOpened, GapClosed, DigestSent>;
 
 /// An event at its place in the ledger.
 struct Entry {

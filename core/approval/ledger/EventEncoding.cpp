@@ -1,5 +1,5 @@
 #include "ledger/Format.h"
-#include "model/Json.h"
+#include "model/GapJson.h"
 
 #include <fmt/format.h>
 
@@ -13,9 +13,10 @@ using model::Json;
 
 /// In the order of Event's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Event>> kindNames{
-    "gate_started",     "gate_stopped",      "configuration_loaded", "request_opened",
-    "request_reviewed", "decision_accepted", "decision_refused",     "run_started",
-    "request_closed",   "write_passed",      "statement_refused",    "login_failed"};
+    "gate_started",      "gate_stopped",     "configuration_loaded", "request_opened", "request_reviewed",
+    "decision_accepted", "decision_refused", "run_started",          "request_closed", "write_passed",
+    "statement_refused", "login_failed",     "act_accepted",         "act_refused",    "rules_changed",
+    "schema_drifted",    "gap_opened",       "gap_closed",           "digest_sent"};
 constexpr std::int64_t eventVersion = 1;
 
 template <typename T, typename... Candidates>
@@ -52,7 +53,7 @@ void visitMembers([[maybe_unused]] T& value, [[maybe_unused]] Visit visit)
     } else if constexpr (isOneOf<T, DecisionAccepted>) {
         visit("accepted", value.accepted);
         visit("state", value.state);
-    } else if constexpr (isOneOf<T, DecisionRefused>) {
+    } else if constexpr (isOneOf<T, DecisionRefused, ActRefused>) {
         visit("attempt", value.attempt);
         visit("cause", value.cause);
         visit("reason", value.reason);
@@ -66,6 +67,29 @@ void visitMembers([[maybe_unused]] T& value, [[maybe_unused]] Visit visit)
         visit("user", value.user);
         visit("address", value.address);
         visit("reason", value.reason);
+    } else if constexpr (isOneOf<T, ActAccepted>) {
+        visit("nonce", value.nonce);
+        visit("accepted", value.accepted);
+    } else if constexpr (isOneOf<T, RulesChanged>) {
+        visit("target", value.target);
+        visit("sha256", value.sha256);
+        visit("text", value.text);
+    } else if constexpr (isOneOf<T, SchemaDrifted>) {
+        visit("target", value.target);
+        visit("diff", value.diff);
+        visit("access", value.access);
+    } else if constexpr (isOneOf<T, GapOpened>) {
+        visit("gap", value.gap);
+    } else if constexpr (isOneOf<T, GapClosed>) {
+        visit("id", value.id);
+        visit("why", value.why);
+        visit("approver", value.approver);
+        visit("reason", value.reason);
+    } else if constexpr (isOneOf<T, DigestSent>) {
+        visit("due", value.due);
+        visit("since", value.since);
+        visit("until", value.until);
+        visit("recipients", value.recipients);
     } else {
         static_assert(isOneOf<T, GateStopped, RunStarted>);
     }
@@ -96,10 +120,32 @@ void boundUntrustedText(Event& event)
         cut(refused->attempt.decision, longestText);
         cut(refused->attempt.signature, longestText);
         cut(refused->reason, longestText);
+    } else if (auto* act = std::get_if<ActRefused>(&event)) {
+        cut(act->attempt.decision, longestText);
+        cut(act->attempt.signature, longestText);
+        cut(act->reason, longestText);
     } else if (auto* failed = std::get_if<LoginFailed>(&event)) {
         cut(failed->user, longestName);
         cut(failed->reason, longestText);
     }
+}
+
+/// What an event that belongs to no request has in that column, so that the column's index finds it too.
+std::string subjectOf(const Event& event)
+{
+    if (const auto* opened = std::get_if<GapOpened>(&event)) {
+        return "gap:" + opened->gap.id;
+    }
+    if (const auto* closed = std::get_if<GapClosed>(&event)) {
+        return "gap:" + closed->id;
+    }
+    if (const auto* act = std::get_if<ActAccepted>(&event)) {
+        return "act:" + act->nonce;
+    }
+    if (const auto* rules = std::get_if<RulesChanged>(&event)) {
+        return "rules:" + rules->target;
+    }
+    return {};
 }
 
 template <std::size_t Index = 0>
@@ -131,7 +177,10 @@ void from_json(const model::Json& json, T& value)
 Row toRow(os::Time time, Event event)
 {
     boundUntrustedText(event);
-    Row row{.time = model::formatTime(time), .kind = std::string(kindNames.at(event.index())), .version = eventVersion};
+    Row row{.time = model::formatTime(time),
+            .kind = std::string(kindNames.at(event.index())),
+            .version = eventVersion,
+            .request = subjectOf(event)};
     std::visit(
         [&row](auto& typed) {
             row.body = model::dumpJson(writeBody(typed));

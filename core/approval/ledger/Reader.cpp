@@ -43,6 +43,12 @@ std::vector<model::RequestSummary> summariesOf(const Database& database, Query& 
     return summaries;
 }
 
+template <typename T>
+std::optional<T> nextEvent(const Database& database, Query& query)
+{
+    return query.next() ? std::optional(std::get<T>(readEntry(database, query).event)) : std::nullopt;
+}
+
 } // namespace
 
 Reader::Reader(const std::filesystem::path& file)
@@ -83,6 +89,42 @@ std::vector<Entry> Reader::entries(std::int64_t after, std::size_t limit) const
         entries.push_back(readEntry(*m_database, query));
     }
     return entries;
+}
+
+std::vector<model::Gap> Reader::openGaps() const
+{
+    Query query(*m_database, embedded::ledger::openGaps);
+    std::vector<model::Gap> gaps;
+    while (auto opened = nextEvent<GapOpened>(*m_database, query)) {
+        gaps.push_back(std::move(opened->gap));
+    }
+    return gaps;
+}
+
+std::vector<std::string> Reader::usedNonces() const
+{
+    Query query(*m_database, embedded::ledger::usedNonces);
+    std::vector<std::string> nonces;
+    while (query.next()) {
+        nonces.push_back(query.bytes(0));
+    }
+    return nonces;
+}
+
+std::optional<RulesChanged> Reader::lastRules(const std::string& target) const
+{
+    const std::string subject = "rules:" + target;
+    const std::string kind = "rules_changed";
+    Query query(*m_database, embedded::ledger::lastOfKind);
+    return nextEvent<RulesChanged>(*m_database, query.with(subject, kind));
+}
+
+std::optional<DigestSent> Reader::lastDigest() const
+{
+    const std::string subject;
+    const std::string kind = "digest_sent";
+    Query query(*m_database, embedded::ledger::lastOfKind);
+    return nextEvent<DigestSent>(*m_database, query.with(subject, kind));
 }
 
 } // namespace countersign::ledger

@@ -29,6 +29,13 @@ public:
     /// Oldest first, starting after that sequence number.
     [[nodiscard]] std::vector<Entry> entries(std::int64_t after, std::size_t limit) const;
 
+    /// The gaps that no entry has closed, the one last seen last.
+    [[nodiscard]] std::vector<model::Gap> openGaps() const;
+    /// Of every act that was accepted.
+    [[nodiscard]] std::vector<std::string> usedNonces() const;
+    [[nodiscard]] std::optional<RulesChanged> lastRules(const std::string& target) const;
+    [[nodiscard]] std::optional<DigestSent> lastDigest() const;
+
 private:
     std::unique_ptr<Database> m_database;
 };

@@ -1,5 +1,6 @@
 #include "ledger/ReceiptAudit.h"
 
+#include "model/Act.h"
 #include "model/Encoding.h"
 #include "signing/Digest.h"
 #include "signing/SshSignature.h"
@@ -28,13 +29,17 @@ std::optional<std::string> ReceiptAudit::check(const Event& event)
         return checkRun(*started);
     } else if (const auto* closed = std::get_if<RequestClosed>(&event)) {
         m_reviewed.erase(closed->request);
+    } else if (const auto* act = std::get_if<ActAccepted>(&event)) {
+        return checkAct(*act);
+    } else if (const auto* gap = std::get_if<GapClosed>(&event)) {
+        return checkDismissal(*gap);
     }
     return std::nullopt;
 }
 
-std::optional<std::string> ReceiptAudit::checkReceipt(const DecisionAccepted& event)
+std::optional<std::string> ReceiptAudit::checkSigner(const model::AcceptedReceipt& accepted) const
 {
-    const auto& [approver, publicKey, receipt] = event.accepted;
+    const auto& [approver, publicKey, receipt] = accepted;
     const auto signer = signing::signerOf(receipt.signature, receipt.decision);
     if (!signer || signer->toOpenSsh() != publicKey) {
         return "holds a receipt whose signature is not valid";
@@ -42,6 +47,42 @@ std::optional<std::string> ReceiptAudit::checkReceipt(const DecisionAccepted& ev
     if (!isEnrolled({approver, publicKey})) {
         return "holds a receipt from a key that was not enrolled under that name";
     }
+    return std::nullopt;
+}
+
+std::optional<std::string> ReceiptAudit::checkAct(const ActAccepted& event)
+{
+    if (auto fault = checkSigner(event.accepted)) {
+        return fault;
+    }
+    const auto act = model::decodeAct(event.accepted.receipt.decision);
+    if (m_gate && act.gate != *m_gate) {
+        return "holds an act that was made for another gate";
+    }
+    if (act.nonce != event.nonce || !m_nonces.insert(act.nonce).second) {
+        return "holds an act that was used before, or under another nonce";
+    }
+    if (const auto* dismissal = std::get_if<model::DismissGap>(&act.deed)) {
+        m_dismissals.emplace(dismissal->gap, event.accepted.approver);
+    }
+    ++m_receipts;
+    return std::nullopt;
+}
+
+std::optional<std::string> ReceiptAudit::checkDismissal(const GapClosed& event)
+{
+    if (event.why == model::GapClosure::Dismissed && m_dismissals.erase({event.id, event.approver}) == 0) {
+        return "dismisses a gap without a signed act";
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> ReceiptAudit::checkReceipt(const DecisionAccepted& event)
+{
+    if (auto fault = checkSigner(event.accepted)) {
+        return fault;
+    }
+    const auto& [approver, publicKey, receipt] = event.accepted;
     const auto decision = model::decodeDecision(receipt.decision);
     const auto request = m_reviewed.find(event.request);
     if (request == m_reviewed.end() || decision.request != event.request ||

@@ -3,12 +3,13 @@
 #include "ledger/Event.h"
 
 #include <map>
+#include <set>
 
 namespace countersign::ledger {
 
 /// Follows a ledger's events in order, and checks what a rewritten chain could not fake: that each receipt was signed
 /// for its request's exact bytes by an approver enrolled at the time, and that nothing ran with fewer approvers
-/// than its target needed.
+/// than its target needed. Acts are receipts too, and each counts once.
 class ReceiptAudit {
 public:
     /// What is wrong with the event, to follow the words "entry N"; absent if it is sound.
@@ -26,6 +27,9 @@ private:
     };
 
     std::optional<std::string> checkReceipt(const DecisionAccepted& event);
+    std::optional<std::string> checkAct(const ActAccepted& event);
+    std::optional<std::string> checkDismissal(const GapClosed& event);
+    [[nodiscard]] std::optional<std::string> checkSigner(const model::AcceptedReceipt& accepted) const;
     std::optional<std::string> checkRun(const RunStarted& event);
     [[nodiscard]] bool isEnrolled(const EnrolledApprover& approver) const;
 
@@ -34,6 +38,9 @@ private:
     ConfigurationLoaded m_configuration;
     /// Only the requests that have neither run nor ended.
     std::map<model::RequestId, Reviewed> m_reviewed;
+    std::set<std::string> m_nonces;
+    /// Each gap whose dismissal is signed and not yet recorded, with who signed.
+    std::set<std::pair<std::string, std::string>> m_dismissals;
     std::int64_t m_receipts = 0;
 };
 

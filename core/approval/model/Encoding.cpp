@@ -1,31 +1,9 @@
 #include "model/Encoding.h"
 
-#include "model/Json.h"
-#include "model/Text.h"
+#include "model/Document.h"
 
 namespace countersign::model {
 namespace {
-
-constexpr std::int64_t documentFormat = 1;
-
-Json parseDocument(std::string_view document)
-{
-    Json json = parseJson(document);
-    std::int64_t format = 0;
-    readMember(json, "format", format);
-    if (format > documentFormat) {
-        throw NewerFormatError("format " + std::to_string(format) + " needs a newer version of Countersign");
-    }
-    if (format != documentFormat) {
-        throw FormatError("format: no such format");
-    }
-    return json;
-}
-
-std::string dumpDocument(Json json)
-{
-    return dumpJson(std::move(json), 2) + '\n';
-}
 
 Json decisionJson(const Decision& decision)
 {
@@ -113,13 +91,7 @@ Decision decodeDecision(std::string_view document)
     readOptionalMember(json, "max_rows", decision.maxRows);
     readOptionalMember(json, "reason", decision.reason);
     readMember(json, "time", decision.time);
-
-    const Json understood = decisionJson(decision);
-    for (const auto& member : json.items()) {
-        if (!understood.contains(member.key())) {
-            throw FormatError(abbreviate(member.key(), 40) + ": unknown member");
-        }
-    }
+    refuseUnknownMembers(json, decisionJson(decision));
     return decision;
 }
 

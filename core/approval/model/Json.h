@@ -102,7 +102,7 @@ void from_json(const Json& json, RequestRecord& record);
 
 template <countersign::model::NamedEnum Enum>
 struct nlohmann::adl_serializer<Enum> {
-    static void to_json(ordered_json& json, Enum value) { json = std::string(countersign::model::nameOf(value)); }
+    static void to_json(ordered_json& json, Enum value) { json = std::string(nameOf(value)); }
 
     static void from_json(const ordered_json& json, Enum& value)
     {

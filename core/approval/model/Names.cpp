@@ -1,5 +1,7 @@
 #include "model/Names.h"
 
+#include "model/Gap.h"
+
 #include <algorithm>
 #include <array>
 
@@ -42,6 +44,10 @@ template <>
 constexpr auto names<Reach> = std::array{"absent"sv, "none"sv, "some"sv, "all"sv, "error"sv, "unknown"sv};
 template <>
 constexpr auto names<RuleSource> = std::array{"drafted"sv, "agent"sv};
+template <>
+constexpr auto names<GapKind> = std::array{"review"sv, "drift"sv};
+template <>
+constexpr auto names<GapClosure> = std::array{"covered"sv, "dismissed"sv, "mended"sv};
 template <>
 constexpr auto names<DecisionKind> = std::array{"approve"sv, "reject"sv};
 template <>
@@ -126,6 +132,16 @@ std::string_view nameOf(RuleSource value)
     return lookUpName(value);
 }
 
+std::string_view nameOf(GapKind value)
+{
+    return lookUpName(value);
+}
+
+std::string_view nameOf(GapClosure value)
+{
+    return lookUpName(value);
+}
+
 std::string_view nameOf(DecisionKind value)
 {
     return lookUpName(value);
@@ -160,6 +176,8 @@ template std::optional<LintCategory> fromName(std::string_view name);
 template std::optional<LintLevel> fromName(std::string_view name);
 template std::optional<Reach> fromName(std::string_view name);
 template std::optional<RuleSource> fromName(std::string_view name);
+template std::optional<GapKind> fromName(std::string_view name);
+template std::optional<GapClosure> fromName(std::string_view name);
 template std::optional<DecisionKind> fromName(std::string_view name);
 template std::optional<RequestState> fromName(std::string_view name);
 

@@ -5,7 +5,7 @@
 #include "model/Names.h"
 #include "model/Timestamp.h"
 #include "signing/Digest.h"
-#include "signing/SshSignature.h"
+#include "signing/Provenance.h"
 
 #include <fmt/core.h>
 
@@ -19,20 +19,8 @@ namespace {
 constexpr auto refusalCauseNames = std::to_array<std::string_view>(
     {"forged", "unenrolled", "malformed", "other_gate", "other_request", "hash_mismatch", "expired", "future_dated",
      "missing_confirmation", "missing_reason", "negative_cap", "unenforceable_cap", "unknown_request", "not_pending",
-     "replayed", "not_recorded"});
+     "replayed", "stale", "inapplicable", "not_recorded"});
 static_assert(refusalCauseNames.size() == static_cast<std::size_t>(RefusalCause::NotRecorded) + 1);
-
-/// The approver may be on another machine, with the socket forwarded.
-constexpr std::chrono::seconds clockTolerance{60};
-
-Refusal unenrolledRefusal(const PublicKey& key, const Approvers& approvers)
-{
-    const auto holder = std::ranges::find(approvers, key, &Approver::key);
-    return {RefusalCause::Unenrolled,
-            holder == approvers.end()
-                ? fmt::format("the key {} is not enrolled with this gate", key.fingerprint())
-                : fmt::format("the key {} of {} is outside its period of validity", key.fingerprint(), holder->name)};
-}
 
 std::optional<Refusal> checkSubject(const model::Decision& decision, const model::Request& request,
                                     const Expectation& expectation)
@@ -52,13 +40,8 @@ std::optional<Refusal> checkSubject(const model::Decision& decision, const model
 std::optional<Refusal> checkTime(const model::Decision& decision, const model::Request& request,
                                  const Expectation& expectation)
 {
-    if (decision.time > expectation.now + clockTolerance) {
-        return Refusal{RefusalCause::FutureDated,
-                       fmt::format("the decision is dated {}, but the gate's clock reads {}",
-                                   model::formatTime(decision.time), model::formatTime(expectation.now))};
-    }
-    if (const os::Time end = decision.time + expectation.receiptLifetime; expectation.now >= end) {
-        return Refusal{RefusalCause::Expired, "the receipt expired at " + model::formatTime(end)};
+    if (auto refusal = checkFreshness(decision.time, expectation.now, expectation.receiptLifetime)) {
+        return refusal;
     }
     if (decision.time > request.expires) {
         return Refusal{RefusalCause::Expired, "the request expired at " + model::formatTime(request.expires)};
@@ -79,7 +62,7 @@ std::optional<Refusal> checkTerms(const model::Decision& decision, const model::
                        fmt::format("confirm this {} request by typing the name of its target, {}",
                                    model::nameOf(request.statementClass), request.target.name)};
     }
-    if (model::needsReason(request) && decision.reason.find_first_not_of(" \t\r\n") == std::string::npos) {
+    if (model::needsReason(request) && isBlank(decision.reason)) {
         return Refusal{RefusalCause::MissingReason,
                        "approving a request that violates the access rules needs a reason"};
     }
@@ -115,16 +98,9 @@ VerifiedReceipt::VerifiedReceipt(Contents contents)
 
 Verification verifyReceipt(const model::Receipt& receipt, const Expectation& expectation)
 {
-    // The signature comes first, so that no stranger's bytes are ever parsed.
-    const auto key = signerOf(receipt.signature, receipt.decision);
-    if (!key) {
-        return Refusal{RefusalCause::Forged, "the signature is not a valid Ed25519 signature of this decision"};
-    }
-    const auto approver = std::ranges::find_if(expectation.approvers, [&](const Approver& candidate) {
-        return candidate.key == *key && candidate.isValidAt(expectation.now);
-    });
-    if (approver == expectation.approvers.end()) {
-        return unenrolledRefusal(*key, expectation.approvers);
+    const auto signer = enrolledSignerOf(receipt, expectation.approvers, expectation.now);
+    if (const auto* refusal = std::get_if<Refusal>(&signer)) {
+        return *refusal;
     }
 
     model::Decision decision;
@@ -142,7 +118,7 @@ Verification verifyReceipt(const model::Receipt& receipt, const Expectation& exp
         }
     }
     const os::Time expires = std::min(decision.time, expectation.now) + expectation.receiptLifetime;
-    return VerifiedReceipt({std::move(request), std::move(decision), *approver, receipt, expires});
+    return VerifiedReceipt({std::move(request), std::move(decision), std::get<Approver>(signer), receipt, expires});
 }
 
 } // namespace countersign::signing

@@ -25,6 +25,10 @@ enum class RefusalCause {
     UnknownRequest,
     NotPending,
     Replayed,
+    /// What an act was made for has changed since the approver saw it.
+    Stale,
+    /// An act cannot be carried out: what it names does not exist, or its rules have a mistake.
+    Inapplicable,
     NotRecorded
 };
 

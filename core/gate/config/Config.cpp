@@ -1,5 +1,6 @@
 #include "config/Config.h"
 
+#include "config/DigestMail.h"
 #include "config/Endpoint.h"
 #include "config/Section.h"
 #include "model/Names.h"
@@ -201,7 +202,7 @@ Config readConfig(const Section& top, const std::filesystem::path& folder)
 {
     top.allowOnly({"state_dir", "control_socket", "listen", "tls_cert", "tls_key", "approvers", "hold_timeout",
                    "request_lifetime", "receipt_lifetime", "blocking_timeout", "lock_timeout", "limits", "targets",
-                   "agents"});
+                   "agents", "digest"});
     Config config;
     config.stateDir = top.path("state_dir").value_or("/var/lib/countersign");
     config.controlSocket = readControlSocket(top);
@@ -221,6 +222,9 @@ Config readConfig(const Section& top, const std::filesystem::path& folder)
     }
     for (const auto& [name, section] : namedSections(top, "agents")) {
         config.agents.emplace(name, readAgent(name, section, config.targets));
+    }
+    if (const auto digest = top.section("digest")) {
+        config.digest = readDigestMail(*digest);
     }
     return config;
 }

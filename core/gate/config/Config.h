@@ -65,6 +65,28 @@ struct Limits {
     bool operator==(const Limits&) const = default;
 };
 
+struct MailLogin {
+    std::string user;
+    std::string password;
+
+    bool operator==(const MailLogin&) const = default;
+};
+
+/// The table `[digest]`.
+struct DigestMail {
+    /// `smtp://` for STARTTLS, or `smtps://`. It holds no credentials.
+    std::string smtp;
+    std::string from;
+    std::vector<std::string> to;
+    /// After midnight, UTC.
+    std::chrono::minutes at{};
+    std::optional<MailLogin> login;
+    /// Absent for the system's authorities.
+    std::optional<std::filesystem::path> caFile;
+
+    bool operator==(const DigestMail&) const = default;
+};
+
 /// Every path is absolute.
 struct Config {
     std::filesystem::path stateDir;
@@ -82,6 +104,7 @@ struct Config {
     Limits limits;
     std::map<std::string, Target> targets;
     std::map<std::string, Agent> agents;
+    std::optional<DigestMail> digest;
 };
 
 /// The message names the file, the line and the cause.

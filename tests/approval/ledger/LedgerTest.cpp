@@ -8,6 +8,7 @@
 #include "os/TemporaryDirectory.h"
 #include "signing/Decide.h"
 #include "signing/Digest.h"
+#include "signing/VerifiedAct.h"
 #include "support/Registry.h"
 
 #include <future>
@@ -103,6 +104,16 @@ void LedgerTest::keepsEveryKindOfEvent()
                                  ledger::WritePassed{{"assistant", "psql"}, "app", statements},
                                  ledger::StatementRefused{{"assistant", "psql"}, "app", statements},
                                  ledger::LoginFailed{hostile, "127.0.0.1", "wrong password"}});
+    const auto act = signing::makeAct("SHA256:g", model::DismissGap{"g1"}, hostile, m_now, signing::signerFor(m_key));
+    const model::Gap gap{.id = "g1", .finding = {.message = hostile}, .offer = model::RuleOffer{.text = hostile}};
+    events.insert(
+        events.end(),
+        {ledger::GapOpened{gap},
+         ledger::ActAccepted{model::decodeAct(act.decision).nonce, {"alice", m_key.publicKey().toOpenSsh(), act}},
+         ledger::GapClosed{"g1", model::GapClosure::Dismissed, "alice", hostile},
+         ledger::ActRefused{{hostile, hostile}, "forged", "Not signed"}, ledger::RulesChanged{"app", "00", hostile},
+         ledger::SchemaDrifted{"app", hostile, {.summary = hostile}},
+         ledger::DigestSent{m_now, m_now, m_now, {"dba@example.com"}}});
     QCOMPARE(events.size(), std::variant_size_v<ledger::Event>);
     write(events);
 
@@ -114,8 +125,8 @@ void LedgerTest::keepsEveryKindOfEvent()
     }
     const auto verification = ledger::verify(file());
     QVERIFY2(!verification.fault, verification.fault.value_or(ledger::Fault()).message.c_str());
-    QCOMPARE(verification.entries, 12);
-    QCOMPARE(verification.receipts, 1);
+    QCOMPARE(verification.entries, 19);
+    QCOMPARE(verification.receipts, 2);
 }
 
 void LedgerTest::hashesAsDocumented()

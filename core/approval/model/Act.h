@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/Request.h"
+
+#include <string_view>
+#include <variant>
+
+namespace countersign::model {
+
+/// Adds rules to a target's rules file.
+struct SaveRules {
+    std::string target;
+    /// What is to be added, in the format of the file.
+    std::string text;
+    /// Of the file as it was reviewed. Empty where there was none.
+    std::string rulesSha256;
+    /// The request to review again afterwards, or empty.
+    RequestId request;
+
+    bool operator==(const SaveRules&) const = default;
+};
+
+struct DismissGap {
+    std::string gap;
+
+    bool operator==(const DismissGap&) const = default;
+};
+
+/// A new deed takes an alternative here, and a `visitDeed` and a name in Act.cpp.
+using Deed = std::variant<SaveRules, DismissGap>;
+
+/// What an approver signs, other than a decision on a request. It travels in a Receipt as a decision does.
+struct Act {
+    std::string gate;
+    /// Random, and accepted once.
+    std::string nonce;
+    os::Time time;
+    std::string reason;
+    Deed deed;
+
+    bool operator==(const Act&) const = default;
+};
+
+/// The document's `kind`, such as `save_rules`. No decision has such a kind, so neither can pass for the other.
+std::string_view kindOf(const Deed& deed);
+
+/// The bytes that are signed.
+std::string encode(const Act& act);
+
+/// Throws FormatError, also for an unknown member: it might be a condition that the approver relies on.
+Act decodeAct(std::string_view document);
+
+} // namespace countersign::model

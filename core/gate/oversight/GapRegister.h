@@ -1,0 +1,77 @@
+#pragma once
+
+#include "queue/Recorder.h"
+#include "signing/VerifiedAct.h"
+
+#include <map>
+#include <set>
+
+namespace countersign::access {
+struct RulesFile;
+}
+
+namespace countersign::oversight {
+
+/// The open gaps: one for each target, relation and cause. It belongs to the thread that the executor stands for.
+/// A change shows at once, and is written to the ledger until the ledger takes it.
+class GapRegister {
+public:
+    /// It must not change the register.
+    using Listener = std::function<void(std::size_t open)>;
+
+    /// Takes up the gaps that an earlier gate left open, or throws ledger::LedgerError.
+    GapRegister(ledger::Ledger& ledger, os::Executor executor, os::Clock clock = os::now);
+
+    /// Opens a gap for each of a held request's findings of that kind, whatever its verdict.
+    void noteReview(const std::string& target, const model::RequestId& request, const model::Access& access);
+    /// Opens a gap for each leak, lockout and gap among `access.findings`: what a change around the gate broke.
+    void noteDrift(const std::string& target, const std::string& diff, const model::Access& access);
+    /// Takes a check of the whole target, and closes the faults that it tried and no longer finds.
+    void noteCheck(const std::string& target, const model::Access& access);
+    /// Closes the gaps that the rules cover. To be told at the start and whenever the file may have changed; telling
+    /// it the same again is cheap. `approver` is whoever saved the rules by a signed act.
+    void noteRules(const std::string& target, const access::RulesFile& file, const std::string& approver = {});
+
+    [[nodiscard]] bool isOpen(const std::string& id) const;
+    /// Takes an admitted DismissGap. False if that gap is not open.
+    bool dismiss(const signing::VerifiedAct& act);
+
+    /// The one last seen first.
+    [[nodiscard]] std::vector<model::Gap> gaps() const;
+
+    /// The listener hears of each change, for as long as the result is kept.
+    [[nodiscard]] std::shared_ptr<void> listen(Listener listener);
+
+    /// Writes again what the ledger could not take. To be called a few times a second.
+    void tick();
+
+private:
+    /// What a target's rules file said when it was last read.
+    struct Coverage {
+        std::string sha256;
+        bool isSound = false;
+        std::set<std::string> relations;
+
+        [[nodiscard]] bool covers(const model::Finding& finding) const;
+    };
+
+    void note(const model::Gap& sighting, const model::Access& access);
+    [[nodiscard]] bool awaitsRule(const model::Gap& gap) const;
+    void open(model::Gap gap);
+    bool closeIf(const std::function<bool(const model::Gap&)>& isClosed, const ledger::GapClosed& closure);
+    void record(const std::string& id, ledger::Event event);
+    void announce() const;
+
+    os::Clock m_clock;
+    /// The one last seen last.
+    std::vector<model::Gap> m_gaps;
+    std::map<std::string, Coverage> m_coverage;
+    /// For each gap, its last event if the ledger could not take that.
+    std::map<std::string, ledger::Event> m_unrecorded;
+    /// For each gap, how many of its events are on their way to the ledger.
+    std::map<std::string, std::size_t> m_underWay;
+    std::vector<std::weak_ptr<Listener>> m_listeners;
+    queue::Recorder m_recorder;
+};
+
+} // namespace countersign::oversight

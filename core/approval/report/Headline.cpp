@@ -1,5 +1,6 @@
 #include "report/Headline.h"
 
+#include "report/AccessWording.h"
 #include "report/Deed.h"
 #include "report/SchemaDeeds.h"
 #include "report/Visible.h"
@@ -9,7 +10,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 namespace countersign::report {
 namespace {
@@ -110,27 +110,6 @@ void addRows(Deeds& deeds, Deeds& idle, const model::Impact& impact, RowAction a
     (all.isCertainlyZero() ? idle : deeds).push_back({sentence, fmt::format("{} {}", verb, all.shortRows())});
 }
 
-void addViolations(Deeds& deeds, const model::Access& access)
-{
-    if (access.verdict != model::Verdict::Violated) {
-        return;
-    }
-    for (const auto kind : {model::FindingKind::Leak, model::FindingKind::Lockout}) {
-        std::set<std::string> relations;
-        for (const model::Finding& finding : access.findings) {
-            if (finding.kind == kind && finding.relation) {
-                relations.insert(*finding.relation);
-            }
-        }
-        if (!relations.empty()) {
-            const bool isLeak = kind == model::FindingKind::Leak;
-            const std::string names = nameList({relations.begin(), relations.end()});
-            deeds.push_back({(isLeak ? "Leaks " : "Locks people out of ") + names,
-                             (isLeak ? "Leak " : "Lock people out of ") + names});
-        }
-    }
-}
-
 /// The statements of one class that neither the row counts nor the rehearsal speak for.
 void addStatements(Deeds& deeds, const model::Request& request, StatementClass statementClass)
 {
@@ -151,9 +130,10 @@ void addStatements(Deeds& deeds, const model::Request& request, StatementClass s
     }
 }
 
-/// Worst first, and never empty.
-Deeds deedsOf(const model::Request& request)
+/// Worst first, and never empty. `seen` is what the access check has to say.
+Deeds deedsOf(const model::Request& request, const Deeds& seen)
 {
+    const bool isAlarming = toneOf(request.evidence.access) == Tone::Risk;
     const model::Impact& impact = request.evidence.impact;
     const SchemaDeeds schema(impact);
     Deeds deeds;
@@ -168,10 +148,15 @@ Deeds deedsOf(const model::Request& request)
     add(dropsLead ? schema.drops : Deeds());
     add(schema.takenAlong);
     addRows(deeds, idle, impact, RowAction::Delete, "Delete");
-    addViolations(deeds, request.evidence.access);
+    if (isAlarming) {
+        // However much else the request destroys, the headline has room for these.
+        const auto place = std::min(deeds.size(), deedsInHeadline - 1);
+        deeds.insert(deeds.begin() + static_cast<std::ptrdiff_t>(place), seen.begin(), seen.end());
+    }
     add(schema.stalls);
     addRows(deeds, idle, impact, RowAction::Update, "Update");
     add(dropsLead ? Deeds() : schema.drops);
+    add(isAlarming ? Deeds() : seen);
     add(schema.access);
     addStatements(deeds, request, StatementClass::Opaque);
     addStatements(deeds, request, StatementClass::Access);
@@ -206,7 +191,9 @@ Deeds withoutRepeats(const Deeds& deeds)
 
 std::string asClause(std::string sentence)
 {
-    sentence.front() = static_cast<char>(sentence.front() - 'A' + 'a');
+    if (!sentence.empty() && sentence.front() >= 'A' && sentence.front() <= 'Z') {
+        sentence.front() = static_cast<char>(sentence.front() - 'A' + 'a');
+    }
     return sentence;
 }
 
@@ -219,7 +206,7 @@ bool mayChangeOtherRows(const model::Impact& impact)
 
 std::string headline(const model::Request& request)
 {
-    const Deeds deeds = withoutRepeats(deedsOf(request));
+    const Deeds deeds = withoutRepeats(deedsOf(request, accessDeeds(request.evidence.access)));
     std::string text = deeds.front().sentence;
     if (request.evidence.impact.failure) {
         text = "Fails on the twin; as written, " + asClause(text);
@@ -238,7 +225,7 @@ std::string headline(const model::Request& request)
 
 std::string title(const model::Request& request)
 {
-    const Deeds deeds = deedsOf(request);
+    const Deeds deeds = deedsOf(request, {});
     const std::string& label = deeds.front().label;
     return (request.evidence.impact.failure ? "Fails: " + asClause(label) : label) +
            (deeds.size() > 1 || mayChangeOtherRows(request.evidence.impact) ? ", and more" : "");

@@ -3,6 +3,8 @@
 #include "model/Encoding.h"
 #include "model/Names.h"
 #include "model/Timestamp.h"
+#include "report/AccessPage.h"
+#include "report/AccessWording.h"
 #include "report/Headline.h"
 #include "report/ImpactPage.h"
 #include "report/Remarks.h"
@@ -15,6 +17,7 @@ namespace countersign::report {
 namespace {
 
 constexpr std::string_view detailIndent = "      ";
+constexpr std::size_t linesOnScreen = 40;
 
 std::string visibleList(const std::vector<std::string>& items, std::string_view separator = ", ")
 {
@@ -27,8 +30,9 @@ std::string visibleList(const std::vector<std::string>& items, std::string_view 
 
 void drawHeadline(Page& page, const model::Request& request)
 {
-    page.heading(headline(request),
-                 request.statementClass >= model::StatementClass::Opaque ? Tone::Risk : Tone::Strong);
+    const bool isRisky =
+        request.statementClass >= model::StatementClass::Opaque || toneOf(request.evidence.access) == Tone::Risk;
+    page.heading(headline(request), isRisky ? Tone::Risk : Tone::Strong);
     for (const Remark& alert : alerts(request)) {
         page.line("  ! " + alert.text, alert.tone);
     }
@@ -102,25 +106,12 @@ void drawSettings(Page& page, const model::Request& request)
     }
 }
 
-void drawAccess(Page& page, const model::Access& access)
-{
-    const Tone tone = access.verdict == model::Verdict::Holds      ? Tone::Good
-                      : access.verdict == model::Verdict::Violated ? Tone::Risk
-                                                                   : Tone::Doubt;
-    page.heading(verdictText(access), tone);
-    for (const model::Finding& finding : access.findings) {
-        page.line("  " + findingText(finding));
-        if (finding.witness) {
-            page.quotation("", visibleBlock(*finding.witness));
-        }
-    }
-}
-
 void drawReview(Page& page, const model::Request& request)
 {
     drawPlace(page, request);
     drawHeadline(page, request);
     drawStatements(page, request);
+    drawClaims(page, request.claims);
     if (request.transaction) {
         drawTransaction(page, *request.transaction);
     }
@@ -129,8 +120,9 @@ void drawReview(Page& page, const model::Request& request)
     drawAccess(page, request.evidence.access);
 
     // A terminal shows the end of a long text, so length alone must not carry the worst fact out of sight.
-    constexpr std::size_t linesOnScreen = 40;
     if (page.height() > linesOnScreen) {
+        page.line();
+        drawVerdict(page, request.evidence.access);
         drawHeadline(page, request);
     }
 }
@@ -160,6 +152,18 @@ std::string renderReview(const model::Request& request, TerminalStyle style)
     Page page(style);
     drawReview(page, request);
     return page.text();
+}
+
+std::string renderAccess(const model::Access& access, TerminalStyle style)
+{
+    Page page(style);
+    drawAccess(page, access);
+    if (page.height() > linesOnScreen) {
+        page.line();
+        drawVerdict(page, access);
+    }
+    // A heading stands behind an empty line.
+    return page.text().substr(1);
 }
 
 std::string renderRecord(const model::RequestRecord& record, os::Time now, TerminalStyle style)

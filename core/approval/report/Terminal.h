@@ -14,6 +14,9 @@ struct TerminalStyle {
 /// Where, what, how much, and is it right? Ends with a line break, as do the others.
 std::string renderReview(const model::Request& request, TerminalStyle style = {});
 
+/// An access check on its own, such as that of a whole target: the verdict, and all that it rests on.
+std::string renderAccess(const model::Access& access, TerminalStyle style = {});
+
 /// The review, drawn from the record's exact bytes, then its state, decisions and outcome. Throws model::FormatError.
 std::string renderRecord(const model::RequestRecord& record, os::Time now, TerminalStyle style = {});
 

@@ -1,6 +1,7 @@
 #include "report/Wording.h"
 
 #include "model/Names.h"
+#include "report/AccessWording.h"
 #include "report/Visible.h"
 
 #include <fmt/core.h>
@@ -8,7 +9,6 @@
 #include <algorithm>
 
 namespace countersign::report {
-namespace {
 
 std::string nameAsWords(std::string_view name)
 {
@@ -17,8 +17,6 @@ std::string nameAsWords(std::string_view name)
     words.front() = static_cast<char>(words.front() - 'a' + 'A');
     return words;
 }
-
-} // namespace
 
 std::string number(std::int64_t value)
 {
@@ -82,15 +80,7 @@ std::string verdictText(const model::Access& access)
 
 std::string findingText(const model::Finding& finding)
 {
-    std::string text = nameAsWords(model::nameOf(finding.kind));
-    if (finding.relation) {
-        text += " in " + *finding.relation;
-    }
-    if (finding.persona || finding.operation) {
-        text += fmt::format(" ({}{}{})", finding.persona.value_or(""), finding.persona && finding.operation ? ", " : "",
-                            finding.operation ? model::nameOf(*finding.operation) : "");
-    }
-    return visible(text + ": " + finding.message);
+    return findingTitle(finding) + ": " + visible(finding.message);
 }
 
 std::string valueText(const model::Value& value)

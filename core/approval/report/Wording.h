@@ -7,6 +7,9 @@
 /// The words that console and terminal share. All results are plain text that has been through `visible`.
 namespace countersign::report {
 
+/// `In doubt`, for the name `in_doubt`
+std::string nameAsWords(std::string_view name);
+
 /// `1,204`
 std::string number(std::int64_t value);
 

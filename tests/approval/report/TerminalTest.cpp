@@ -71,7 +71,7 @@ void TerminalTest::noTextReachesTheTerminalRaw()
     const std::vector<RowChange> rows{{bad, RowAction::Update, 1, Basis::Estimated, bad, 1, Basis::Counted, bad}};
     const Sample sample{0, bad, RowAction::Update, {bad, bad}, {{{bad}, {bad}}}};
     request.evidence = {{rows, false, {sample}, {{0, bad}}, bad, true, {}, {}, {{bad, bad}}, {bad}, {}, {}, {bad}},
-                        {Verdict::Violated, bad, {{FindingKind::Leak, bad, bad, bad, bad, bad}}}};
+                        {Verdict::Violated, bad, {{FindingKind::Leak, bad, bad, bad, Operation::Select, bad}}}};
     const RequestSummary summary{.id = bad, .agent = bad, .target = bad, .excerpt = bad};
     const RequestRecord record{summary,
                                encode(request),

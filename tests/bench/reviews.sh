@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Sourced by tests/bench/run: how long a review takes.
+# Sourced by tests/bench/run: how long a review takes, and a verdict.
 
 run_sql() {
     "$programs/psql" --no-psqlrc --quiet --no-align --tuples-only --set=ON_ERROR_STOP=1 "$@"
@@ -24,7 +24,7 @@ start_target() {
     for file in "${@:2}"; do
         run_sql "$url" --file="$file"
     done
-    start_gate "$1" "$url"
+    start_gate "$1" "$url" tests/corpus/access.toml
     for _ in {1..60}; do
         review "$1" "create table public.warm ()" >/dev/null
         if is_rehearsed; then
@@ -49,6 +49,37 @@ report_review() {
     printf '| %s | `%s` | %s | %s |\n' "$1" "$3" "$(spread %.0f '$1')" "${bases// /, }"
 }
 
+# report_verdict ROUTE VERDICT NAME SQL: prints a line of the table. A quick answer counts only if it is the right one.
+report_verdict() {
+    local round
+    for ((round = 0; round < rounds; round++)); do
+        sleep "$seconds"
+        review "$1" "$4"
+        grep --quiet --extended-regexp "\"verdict\": ?\"$2\"" "$work/review.json" ||
+            fail "'$4' did not get the verdict '$2': $(cat "$work/review.json")"
+    done >"$work/rounds"
+    # shellcheck disable=SC2016
+    printf '| %s | %s | %s | %s |\n' "$1" "$3" "$2" "$(spread %.0f '$1')"
+}
+
+report_verdicts() {
+    local route
+    echo "| Database | Change | Verdict | Milliseconds |"
+    echo "|---|---|---|---|"
+    for route in fixture large; do
+        report_verdict "$route" holds "Reword a policy" \
+            "alter policy notes_remove on notes using ((select auth.uid()) = owner_id)"
+        report_verdict "$route" violated "Open a policy that another table relies on" \
+            "alter policy documents_read on documents using (true)"
+        report_verdict "$route" violated "Break the helper of four tables" \
+            "create or replace function private.role_in(team bigint) returns public.team_role
+             language sql stable security definer set search_path = ''
+             as 'select max(role) from public.memberships where team_id = team'"
+        report_verdict "$route" unknown "Add a table that has no rule" \
+            "create table todos (id bigint primary key, owner_id uuid not null references auth.users)"
+    done
+}
+
 measure_reviews() {
     run_sql "${urls[direct]}" --file=tests/corpus/roles.sql --command="alter role migrator password '$password'"
     echo "Median (least–greatest) of $rounds reviews"
@@ -66,4 +97,6 @@ measure_reviews() {
     report_review large DML "delete from sensors where id < 500"
     report_review large DDL "alter table readings alter id type bigint"
     report_review large DDL "drop table readings"
+    echo
+    report_verdicts
 }

@@ -44,7 +44,8 @@ void EncodingTest::keepsEveryMemberOfARequest()
     impact.locks = {{"public.t", "RowExclusiveLock"}};
     impact.rewrites = {"public.t"};
     impact.notes = {"note"};
-    request.evidence.access.findings = {{FindingKind::Leak, "m", "r", "p", "o", "w"}, {FindingKind::Gap, "m"}};
+    request.evidence.access.findings = {{FindingKind::Leak, "m", "r", "p", Operation::Select, "w"},
+                                        {FindingKind::Gap, "m"}};
     QVERIFY(decodeRequest(encode(request)) == request);
 }
 

@@ -5,6 +5,8 @@
 /// `:me` and `:me.COLUMN`.
 namespace countersign::access {
 
+inline constexpr std::string_view claimsSetting = "request.jwt.claims";
+
 struct PersonValue {
     /// In PostgreSQL's text form, or NULL.
     std::optional<std::string> text;
@@ -18,9 +20,14 @@ using Person = std::map<std::string, PersonValue>;
 /// The columns of the identity table that the placeholders of a SQL condition name, `:me` aside.
 std::set<std::string> personColumnsIn(std::string_view condition);
 
-/// The condition with a typed literal for each placeholder outside its strings and comments.
+/// The condition without its comments, and with a typed literal for each placeholder outside its strings.
 /// Throws std::out_of_range, naming the column, where the person lacks it.
 std::string conditionFor(std::string_view condition, const Persona& persona, const Person& person);
+
+/// Plain SQL for a parser: NULL takes each placeholder's place.
+std::string conditionForAnyone(std::string_view condition);
+
+bool mentionsPerson(std::string_view condition);
 
 /// The settings of this person's session, with the claims as `request.jwt.claims`. Throws like conditionFor.
 std::map<std::string, std::string> settingsFor(const Persona& persona, const Person& person);

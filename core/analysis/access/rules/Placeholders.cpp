@@ -76,22 +76,6 @@ std::optional<TextPlaceholder> placeholderAtStartOf(std::string_view text)
     return TextPlaceholder{me.size() + 1 + length, std::string(rest.substr(1, length))};
 }
 
-/// After a letter it is no placeholder, so that a scope such as `read:me` stays as it is.
-std::string replaceInText(std::string_view text, const Replacement& replacement)
-{
-    std::string result;
-    for (std::size_t at = 0; at < text.size();) {
-        const bool followsWord = at > 0 && isLetterOrDigit(text[at - 1]);
-        if (const auto found = followsWord ? std::nullopt : placeholderAtStartOf(text.substr(at))) {
-            result += replacement(found->column);
-            at += found->length;
-        } else {
-            result += text[at++];
-        }
-    }
-    return result;
-}
-
 const PersonValue& personValue(const PlaceholderColumn& column, const Persona& persona, const Person& person)
 {
     if (!persona.identity) {
@@ -107,8 +91,12 @@ const PersonValue& personValue(const PlaceholderColumn& column, const Persona& p
 
 std::string textFor(std::string_view text, const Persona& persona, const Person& person)
 {
-    return replaceInText(
-        text, [&](const PlaceholderColumn& column) { return personValue(column, persona, person).text.value_or(""); });
+    std::string result;
+    for (const TextPart& part : partsOfText(text)) {
+        const auto found = part.isPlaceholder ? placeholderAtStartOf(part.text) : std::nullopt;
+        result += found ? personValue(found->column, persona, person).text.value_or("") : part.text;
+    }
+    return result;
 }
 
 /// A claim that is one placeholder and no more takes the value's JSON form, as a token's issuer would give it.
@@ -179,6 +167,25 @@ bool mentionsPerson(std::string_view condition)
         return std::string();
     });
     return isMentioned;
+}
+
+std::vector<TextPart> partsOfText(std::string_view text)
+{
+    std::vector<TextPart> parts;
+    for (std::size_t at = 0; at < text.size();) {
+        // After a letter it is no placeholder, so that a scope such as `read:me` stays as it is.
+        const bool followsWord = at > 0 && isLetterOrDigit(text[at - 1]);
+        if (const auto found = followsWord ? std::nullopt : placeholderAtStartOf(text.substr(at))) {
+            parts.push_back({std::string(text.substr(at, found->length)), true});
+            at += found->length;
+            continue;
+        }
+        if (parts.empty() || parts.back().isPlaceholder) {
+            parts.emplace_back();
+        }
+        parts.back().text += text[at++];
+    }
+    return parts;
 }
 
 std::map<std::string, std::string> settingsFor(const Persona& persona, const Person& person)

@@ -29,6 +29,14 @@ std::string conditionForAnyone(std::string_view condition);
 
 bool mentionsPerson(std::string_view condition);
 
+struct TextPart {
+    std::string text;
+    bool isPlaceholder = false;
+};
+
+/// A claim or a setting, split at its placeholders.
+std::vector<TextPart> partsOfText(std::string_view text);
+
 /// The settings of this person's session, with the claims as `request.jwt.claims`. Throws like conditionFor.
 std::map<std::string, std::string> settingsFor(const Persona& persona, const Person& person);
 

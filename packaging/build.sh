@@ -69,7 +69,7 @@ install_build_packages() {
     install_packages g++ cmake ninja-build ccache pkgconf \
         qt6-base-dev qt6-qpa-plugins qtkeychain-qt6-dev libsecret-1-0 fonts-dejavu-core \
         libsodium-dev libssl-dev libpq-dev libpqxx-dev libpg-query-dev libsqlite3-dev libsimdjson-dev libasio-dev \
-        nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libspdlog-dev
+        nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libspdlog-dev libcurl4-openssl-dev
     install_postgresql
 }
 

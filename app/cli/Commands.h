@@ -48,6 +48,7 @@ private:
 
 void addSetupCommands(Program& program);
 void addOperatorCommands(Program& program);
+void addOversightCommands(Program& program);
 void addAgentCommands(Program& program);
 
 } // namespace countersign::cli

@@ -9,6 +9,7 @@ int main(int argc, char** argv)
         countersign::cli::Program program;
         countersign::cli::addSetupCommands(program);
         countersign::cli::addOperatorCommands(program);
+        countersign::cli::addOversightCommands(program);
         countersign::cli::addAgentCommands(program);
         return program.run(argc, argv);
     } catch (const std::exception& error) {

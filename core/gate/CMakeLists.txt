@@ -9,5 +9,7 @@ countersign_module(queue USES config ledger PRIVATE spdlog::spdlog)
 
 countersign_module(oversight USES queue access PRIVATE spdlog::spdlog)
 
-countersign_module(server USES session oversight control PRIVATE Asio::Asio OpenSSL::SSL PkgConfig::Pq spdlog::spdlog)
+countersign_module(notify USES oversight report PRIVATE PkgConfig::Curl spdlog::spdlog)
+
+countersign_module(server USES session notify control PRIVATE Asio::Asio OpenSSL::SSL PkgConfig::Pq spdlog::spdlog)
 countersign_embed(countersign_server sql/server)

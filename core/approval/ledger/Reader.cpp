@@ -4,6 +4,7 @@
 #include "ledger/Format.h"
 #include "ledger/Replay.h"
 #include "model/Encoding.h"
+#include "model/Timestamp.h"
 
 #include <fmt/format.h>
 
@@ -20,6 +21,15 @@ Entry readEntry(const Database& database, const Query& query)
     } catch (const model::FormatError& error) {
         database.fail(fmt::format("entry {} cannot be read: {}", query.integer(0), error.what()));
     }
+}
+
+std::vector<Entry> readEntries(const Database& database, Query& query)
+{
+    std::vector<Entry> entries;
+    while (query.next()) {
+        entries.push_back(readEntry(database, query));
+    }
+    return entries;
 }
 
 model::RequestRecord replayRequest(const Database& database, Query& requestEntries, const model::RequestId& id,
@@ -83,12 +93,14 @@ std::vector<model::RequestSummary> Reader::unclosed() const
 std::vector<Entry> Reader::entries(std::int64_t after, std::size_t limit) const
 {
     Query query(*m_database, "SELECT * FROM entries WHERE sequence > ? ORDER BY sequence LIMIT ?");
-    query.with(after, static_cast<std::int64_t>(limit));
-    std::vector<Entry> entries;
-    while (query.next()) {
-        entries.push_back(readEntry(*m_database, query));
-    }
-    return entries;
+    return readEntries(*m_database, query.with(after, static_cast<std::int64_t>(limit)));
+}
+
+std::vector<Entry> Reader::rulingsSince(os::Time since) const
+{
+    const std::string start = model::formatTime(since);
+    Query query(*m_database, embedded::ledger::rulingsSince);
+    return readEntries(*m_database, query.with(start));
 }
 
 std::vector<model::Gap> Reader::openGaps() const

@@ -29,6 +29,9 @@ public:
     /// Oldest first, starting after that sequence number.
     [[nodiscard]] std::vector<Entry> entries(std::int64_t after, std::size_t limit) const;
 
+    /// The accepted decisions and acts and the outcomes from that time on, newest first.
+    [[nodiscard]] std::vector<Entry> rulingsSince(os::Time since) const;
+
     /// The gaps that no entry has closed, the one last seen last.
     [[nodiscard]] std::vector<model::Gap> openGaps() const;
     /// Of every act that was accepted.

@@ -17,13 +17,13 @@ ControlConnection::ControlConnection(Socket socket, ControlService& service, que
 void ControlConnection::dismiss(control::Failure failure)
 {
     m_isDismissed = true;
-    m_subscription.reset();
+    m_subscriptions.clear();
     reply(control::encode(control::Reply{0, std::move(failure)}));
 }
 
 void ControlConnection::close()
 {
-    m_subscription.reset();
+    m_subscriptions.clear();
     std::error_code ignored;
     m_socket.close(ignored);
 }
@@ -69,7 +69,9 @@ void ControlConnection::serve(const std::string& frame)
 {
     const auto call = control::decodeCall(frame);
     if (std::holds_alternative<control::Subscribe>(call.body)) {
-        m_subscription = m_queue.listen([this](const model::RequestSummary& summary) { tell(summary); });
+        m_subscriptions = {
+            m_queue.listen([this](const model::RequestSummary& summary) { tell(control::Changed{summary}); }),
+            m_service.gaps().listen([this](std::size_t open) { tell(control::GapsChanged{open}); })};
     }
     m_isServing = true;
     // Dispatched, not posted: a subscriber's list must go out before the first change to it.
@@ -89,10 +91,10 @@ void ControlConnection::reply(std::string frame)
     flush();
 }
 
-void ControlConnection::tell(const model::RequestSummary& summary)
+void ControlConnection::tell(control::ReplyBody news)
 {
     constexpr std::size_t largestBacklog = 4UL << 20U;
-    const auto frame = control::encode(control::Reply{0, control::Changed{summary}});
+    const auto frame = control::encode(control::Reply{0, std::move(news)});
     m_backlog += frame.size();
     if (m_backlog > largestBacklog) {
         close();

@@ -29,7 +29,7 @@ private:
     void serveNext();
     void serve(const std::string& frame);
     void reply(std::string frame);
-    void tell(const model::RequestSummary& summary);
+    void tell(control::ReplyBody news);
     void flush();
 
     Socket m_socket;
@@ -44,7 +44,7 @@ private:
     bool m_isReading = false;
     bool m_isServing = false;
     bool m_isDismissed = false;
-    std::shared_ptr<void> m_subscription;
+    std::vector<std::shared_ptr<void>> m_subscriptions;
 };
 
 } // namespace countersign::server

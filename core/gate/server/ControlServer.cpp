@@ -45,10 +45,10 @@ void makeWayForSocket(const std::filesystem::path& socket)
 
 class ControlServer::Acceptor : public std::enable_shared_from_this<Acceptor> {
 public:
-    Acceptor(asio::io_context& context, queue::Queue& queue, const Options& options)
+    Acceptor(asio::io_context& context, queue::Queue& queue, oversight::GapRegister& gaps, const Options& options)
         : m_queue(queue)
         , m_path(options.socket)
-        , m_service(std::in_place, queue, options)
+        , m_service(std::in_place, queue, gaps, options)
         , m_listener(context, UnixStream())
         , m_pause(context)
     {
@@ -116,10 +116,11 @@ private:
     std::vector<std::shared_ptr<ControlConnection>> m_connections;
 };
 
-ControlServer::ControlServer(asio::io_context& context, queue::Queue& queue, const Options& options)
+ControlServer::ControlServer(asio::io_context& context, queue::Queue& queue, oversight::GapRegister& gaps,
+                             const Options& options)
 {
     try {
-        m_acceptor = std::make_shared<Acceptor>(context, queue, options);
+        m_acceptor = std::make_shared<Acceptor>(context, queue, gaps, options);
     } catch (const std::system_error& error) {
         throw ControlSocketError(fmt::format("control socket {}: {}", options.socket.string(), error.code().message()));
     }

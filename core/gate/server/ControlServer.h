@@ -1,5 +1,6 @@
 #pragma once
 
+#include "oversight/GapRegister.h"
 #include "queue/Queue.h"
 
 namespace asio {
@@ -15,7 +16,7 @@ public:
 };
 
 /// Serves consoles and operator commands on a Unix socket. It belongs to the queue's thread, which runs `context`,
-/// and must be destroyed before the queue and the context.
+/// and must be destroyed before the queue, the gaps and the context.
 class ControlServer {
 public:
     struct Options {
@@ -27,7 +28,7 @@ public:
     };
 
     /// Replaces a stale socket, but never one that answers, nor any other file.
-    ControlServer(asio::io_context& context, queue::Queue& queue, const Options& options);
+    ControlServer(asio::io_context& context, queue::Queue& queue, oversight::GapRegister& gaps, const Options& options);
     /// Closes the connections and removes the socket.
     ~ControlServer();
 

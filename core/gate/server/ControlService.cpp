@@ -1,11 +1,14 @@
 #include "server/ControlService.h"
 
+#include "oversight/Digest.h"
+
 #include <algorithm>
 
 namespace countersign::server {
 
-ControlService::ControlService(queue::Queue& queue, ControlServer::Options options)
+ControlService::ControlService(queue::Queue& queue, oversight::GapRegister& gaps, ControlServer::Options options)
     : m_queue(queue)
+    , m_gaps(gaps)
     , m_options(std::move(options))
     , m_reader(m_options.ledger)
 {
@@ -19,6 +22,11 @@ void ControlService::serve(const control::Call& call, const Respond& respond)
         answerAside(call.serial, request(get->id), respond);
     } else if (const auto* decision = std::get_if<control::Decide>(&call.body)) {
         decide(call.serial, *decision, respond);
+    } else if (std::holds_alternative<control::ListGaps>(call.body)) {
+        answerAside(
+            call.serial, [list = control::GapList{m_gaps.gaps()}] { return control::ReplyBody(list); }, respond);
+    } else if (const auto* period = std::get_if<control::GetDigest>(&call.body)) {
+        answerAside(call.serial, digest(period->since), respond);
     } else if (std::holds_alternative<control::Hello>(call.body)) {
         respond(control::encode(control::Reply{call.serial, gateInfo()}));
     } else {
@@ -94,6 +102,15 @@ ControlService::Answer ControlService::request(const model::RequestId& id) const
             return std::move(*record);
         }
         return control::Failure{control::Failure::Cause::NotFound, "This gate has no request with that id."};
+    };
+}
+
+ControlService::Answer ControlService::digest(std::optional<os::Time> since) const
+{
+    return [this, since, gaps = m_gaps.gaps()]() mutable -> control::ReplyBody {
+        const os::Time now = os::now();
+        return oversight::compileDigest(m_reader, std::move(gaps), since.value_or(now - oversight::usualDigestPeriod),
+                                        now);
     };
 }
 

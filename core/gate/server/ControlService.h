@@ -14,7 +14,9 @@ public:
     /// Takes a whole frame. It is called once, on either thread.
     using Respond = std::function<void(std::string)>;
 
-    ControlService(queue::Queue& queue, ControlServer::Options options);
+    ControlService(queue::Queue& queue, oversight::GapRegister& gaps, ControlServer::Options options);
+
+    [[nodiscard]] oversight::GapRegister& gaps() const { return m_gaps; }
 
     void serve(const control::Call& call, const Respond& respond);
 
@@ -28,8 +30,10 @@ private:
     [[nodiscard]] control::RequestList undecided() const;
     [[nodiscard]] Answer history(const control::ListHistory& page) const;
     [[nodiscard]] Answer request(const model::RequestId& id) const;
+    [[nodiscard]] Answer digest(std::optional<os::Time> since) const;
 
     queue::Queue& m_queue;
+    oversight::GapRegister& m_gaps;
     ControlServer::Options m_options;
     ledger::Reader m_reader;
     os::WorkerPool m_thread{1};

@@ -1,5 +1,6 @@
 #include "server/Gate.h"
 
+#include "notify/DigestMailer.h"
 #include "server/Connection.h"
 #include "server/ControlServer.h"
 
@@ -85,11 +86,11 @@ public:
         , m_key(signing::GateKey::loadOrCreate(setup.config.stateDir / "gate.key"))
         , m_acceptor(listenOn(m_context, setup.config.listen))
         , m_queue(recordStart(version), m_key.fingerprint(), m_networkThread)
-        , m_services{m_context, m_networkThread, m_key, m_ledger, m_queue, m_workers, m_stop.get_token()}
+        , m_services{m_context, m_networkThread, m_key, m_ledger, m_queue, m_gaps, m_workers, m_stop.get_token()}
     {
         apply(std::move(setup));
         m_control.emplace(
-            m_context, m_queue,
+            m_context, m_queue, m_gaps,
             ControlServer::Options{m_services.config.controlSocket, m_ledger.path(), m_key.publicKey(), version});
     }
 
@@ -112,6 +113,7 @@ private:
     void apply(Setup setup)
     {
         m_queue.configure(setup.config, std::move(setup.approvers));
+        m_mailer.configure(setup.config.digest);
         std::map<std::string, Target> targets;
         for (const auto& [name, configured] : setup.config.targets) {
             const auto known = m_services.targets.find(name);
@@ -175,6 +177,8 @@ private:
     void tick()
     {
         m_queue.tick();
+        m_gaps.tick();
+        m_mailer.tick();
         forEachConnection(&Connection::tick);
         accept();
         m_ticker.expires_after(gateTickInterval);
@@ -224,6 +228,8 @@ private:
     tcp::acceptor m_acceptor;
     bool m_isAccepting = false;
     queue::Queue m_queue;
+    oversight::GapRegister m_gaps{m_ledger, m_networkThread};
+    notify::DigestMailer m_mailer{m_ledger, m_key.fingerprint(), [this] { return m_gaps.gaps(); }};
     std::stop_source m_stop;
     Workers m_workers;
     Services m_services;

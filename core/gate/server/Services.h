@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ledger/Ledger.h"
+#include "oversight/GapRegister.h"
 #include "queue/Queue.h"
 #include "server/CatalogCache.h"
 #include "server/LoginThrottle.h"
@@ -35,6 +36,7 @@ struct Services {
     const signing::GateKey& key;
     ledger::Ledger& ledger;
     queue::Queue& queue;
+    oversight::GapRegister& gaps;
     Workers& workers;
     std::stop_token stopping;
 

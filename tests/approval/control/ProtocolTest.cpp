@@ -19,7 +19,13 @@ private slots:
                                       {3, ListHistory{"a", 7}},
                                       {4, GetRequest{"a"}},
                                       {5, Decide{"a", {"{\n\xFF}", "sig\n"}}},
-                                      {6, Subscribe{}}};
+                                      {6, Subscribe{}},
+                                      {7, Perform{{"{}", "sig"}}},
+                                      {8, ListGaps{}},
+                                      {9, GetDigest{}},
+                                      {10, GetDigest{test::exampleTime}},
+                                      {11, CheckTarget{"app"}},
+                                      {12, DraftRules{"app"}}};
         std::string stream;
         for (const Call& call : calls) {
             stream += encode(call);
@@ -46,8 +52,17 @@ private slots:
             "a",   RequestState::InDoubt, StatementClass::Access, time,           time,      "agent",
             "app", "production",          "grant \xFF",           Verdict::Holds, {"alice"}, true};
         const Outcome outcome{RequestState::Succeeded, "done", test::exampleRequest().evidence.impact.rows};
+        const Finding leak{FindingKind::Leak, "It leaks.", "public.t", "member", Operation::Select, "select 1"};
+        const Gap gap{"g", "app", GapKind::Drift, leak, "a", "+x", RuleOffer{"public.t"}, "00", true, time, time, 3};
         const std::vector<ReplyBody> bodies{
-            GateInfo{"1.0", key, {{"alice", key, time, std::nullopt}}, "/signers", "/ledger"},
+            GateInfo{
+                "1.0", key, {{"alice", key, time, std::nullopt}}, "/signers", "/ledger", {{"app", "production", true}}},
+            Performed{"alice", "Saved."},
+            GapList{{gap}},
+            GapsChanged{2},
+            Digest{time, time, {gap}, {{summary, "alice", "why", time, {leak}}}, {summary}},
+            Access{Verdict::Violated, "leaks", {leak}},
+            RulesDraft{"[personas]\n"},
             RequestList{{summary, summary}, true},
             RequestRecord{summary, "{}\n", {{"alice", "key", {"decision", "signature"}}}, outcome},
             RequestRecord{},

@@ -16,6 +16,7 @@ private slots:
     void readsEveryKey();
     void fillsInDefaults();
     void readsUrlFiles();
+    void readsTheDigestsMail();
     void readsAddresses_data();
     void readsAddresses();
     void namesTheLineAndHidesPasswords_data();
@@ -173,6 +174,31 @@ void ConfigTest::namesTheLineAndHidesPasswords_data()
     row("no targets", agent + "verifier = 'VERIFIER'", "line 3: `agents.a.targets` is required");
     row("targets not a list", agent + "verifier = 'VERIFIER'\ntargets = 'app'", "line 5: `agents.a.targets` must be");
     row("unknown target", agent + "verifier = 'VERIFIER'\ntargets = ['ap']", "line 5: `agents.a.targets` names `ap`");
+
+    const QString server = "[digest]\nsmtp = 'smtps://mail'\n";
+    const QString mail = server + "from = 'a@b'\nto = ['c@d']\n";
+    row("no mail server", "[digest]", "line 1: `digest.smtp` must be a URL");
+    row("not SMTP", "[digest]\nsmtp = 'http://mail'", "line 2: `digest.smtp` must be a URL");
+    row("password in SMTP URL", "[digest]\nsmtp = 'smtp://u:hunter2@mail'", "line 2: `digest.smtp` must be a URL");
+    row("two lines as sender", server + R"(from = "a@b\r\nBcc: c")", "line 3: `digest.from` must be a bare address");
+    row("no recipient", server + "from = 'a@b'\nto = []", "line 4: `digest.to` must list");
+    row("named recipient", server + "from = 'a@b'\nto = ['C <c@d>']", "line 4: `digest.to` must list");
+    row("time of day", mail + "at = '24:00'", "line 5: `digest.at` must be a time of day");
+    row("no credentials", mail + "credentials_file = 'hunter2'", "line 5: `digest.credentials_file` names a file");
+    row("odd credentials", mail + "credentials_file = 'gate.toml'", "line 5: `digest.credentials_file` must name");
+    row("odd authority", mail + "ca_file = 'gate.toml'", "line 5: `digest.ca_file` must name");
+}
+
+void ConfigTest::readsTheDigestsMail()
+{
+    QVERIFY(!load("hold_timeout = '1m'").digest);
+    os::writeFile(m_folder.path() / "login", "\xEF\xBB\xBFgate\r\npass: word \r\n");
+    const QString mail = "[digest]\nsmtp = 'smtp://mail:587'\nfrom = 'a@b'\nto = ['c@d', 'e+f@g']\n";
+    config::DigestMail expected{"smtp://mail:587", "a@b", {"c@d", "e+f@g"}, 8h};
+    QVERIFY(load(mail).digest == expected);
+    expected.at = 23h + 5min;
+    expected.login = {"gate", "pass: word "};
+    QVERIFY(load(mail + "at = '23:05'\ncredentials_file = 'login'").digest == expected);
 }
 
 void ConfigTest::namesTheLineAndHidesPasswords()

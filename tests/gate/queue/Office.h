@@ -34,13 +34,23 @@ public:
     {
         queue.reset();
         m_ledger.reset();
-        m_ledger.emplace(ledgerFile());
-        const auto executor = [this](os::Job job) {
+        m_ledger.emplace(ledgerFile(), clock());
+        queue.emplace(*m_ledger, "SHA256:gate", executor(), clock());
+        reload();
+    }
+
+    [[nodiscard]] ledger::Ledger& openLedger() { return *m_ledger; }
+    [[nodiscard]] os::Clock clock() const
+    {
+        return [this] { return now; };
+    }
+
+    [[nodiscard]] os::Executor executor()
+    {
+        return [this](os::Job job) {
             const std::scoped_lock lock(m_mutex);
             m_jobs.push_back(std::move(job));
         };
-        queue.emplace(*m_ledger, "SHA256:gate", executor, [this] { return now; });
-        reload();
     }
 
     void reload()

@@ -26,7 +26,7 @@ namespace {
 class Switchboard {
 public:
     explicit Switchboard(const std::filesystem::path& socket)
-        : m_server(m_context, m_queue, {socket, m_ledger.path(), alice.publicKey(), "1.2.3"})
+        : m_server(m_context, m_queue, m_gaps, {socket, m_ledger.path(), alice.publicKey(), "1.2.3"})
     {
         config::Config config{.approvers = "/etc/allowed_signers"};
         config.targets["app"] = {.name = "app"};
@@ -63,6 +63,7 @@ private:
     asio::io_context m_context;
     ledger::Ledger m_ledger{ledger::pathIn(m_folder.path())};
     queue::Queue m_queue{m_ledger, "SHA256:gate", [this](os::Job job) { asio::post(m_context, std::move(job)); }};
+    oversight::GapRegister m_gaps{m_ledger, [this](os::Job job) { asio::post(m_context, std::move(job)); }};
     server::ControlServer m_server;
     std::jthread m_thread;
 };

@@ -1,0 +1,84 @@
+#include "Commands.h"
+
+#include "operate/Keys.h"
+#include "operate/Oversight.h"
+
+#include <iostream>
+
+namespace countersign::cli {
+namespace {
+
+struct OversightOptions {
+    std::string gap;
+    std::string reason;
+    std::optional<std::string> sshKey;
+    std::optional<std::string> since;
+    bool wantsJson = false;
+
+    [[nodiscard]] operate::Format format() const { return wantsJson ? operate::Format::Json : operate::Format::Text; }
+};
+
+void addGapsCommands(Program& program, const std::shared_ptr<OversightOptions>& options)
+{
+    CLI::App* gaps = program.root().add_subcommand("gaps", "List, show or dismiss what could not be verified");
+    gaps->add_flag("--json", options->wantsJson, "Print JSON");
+    for (const CLI::App* command : {gaps, gaps->add_subcommand("list", "List the open gaps")}) {
+        program.onCommand(command, [&program, options] {
+            control::Client gate(program.socket());
+            operate::printGaps(gate, options->format(), std::cout);
+            return exitDone;
+        });
+    }
+
+    CLI::App* show = gaps->add_subcommand("show", "Show a gap with its witness, its diff and the rule on offer");
+    show->add_option("ID", options->gap, "The gap")->required();
+    program.onCommand(show, [&program, options] {
+        control::Client gate(program.socket());
+        operate::printGap(gate, options->gap, options->format(), std::cout);
+        return exitDone;
+    });
+
+    CLI::App* dismiss = gaps->add_subcommand("dismiss", "Sign that a gap needs no more attention");
+    dismiss->add_option("ID", options->gap, "The gap")->required();
+    dismiss->add_option("--reason", options->reason, "Why; it is signed and kept")->required();
+    dismiss->add_option("--ssh-key", options->sshKey, "Sign through ssh-keygen, not with the keychain's key")
+        ->type_name("FILE");
+    program.onCommand(dismiss, [&program, options] {
+        if (options->reason.find_first_not_of(" \t\r\n") == std::string::npos) {
+            throw UsageError("--reason cannot be blank");
+        }
+        control::Client gate(program.socket());
+        const auto signer = options->sshKey ? signing::sshKeygenSigner(*options->sshKey) : operate::keychainSigner();
+        operate::dismissGap(gate, options->gap, options->reason, signer, std::cout);
+        return exitDone;
+    });
+}
+
+void addDigestCommand(Program& program, const std::shared_ptr<OversightOptions>& options)
+{
+    CLI::App* digest =
+        program.root().add_subcommand("digest", "Report open gaps, overridden violations and unanswered requests");
+    digest->add_option("--since", options->since, "7d, 12h, 2026-03-01 or 2026-03-01T10:00:00Z (default: 24h)")
+        ->type_name("WHEN");
+    digest->add_flag("--json", options->wantsJson, "Print a JSON object");
+    program.onCommand(digest, [&program, options] {
+        const auto since = options->since ? operate::parseSince(*options->since, os::now()) : std::nullopt;
+        if (options->since && !since) {
+            throw UsageError("--since takes a time in the past, such as 7d, 12h, 2026-03-01 or 2026-03-01T10:00:00Z");
+        }
+        control::Client gate(program.socket());
+        operate::printDigest(gate, since, options->format(), std::cout);
+        return exitDone;
+    });
+}
+
+} // namespace
+
+void addOversightCommands(Program& program)
+{
+    const auto options = std::make_shared<OversightOptions>();
+    addGapsCommands(program, options);
+    addDigestCommand(program, options);
+}
+
+} // namespace countersign::cli

@@ -1,0 +1,77 @@
+#include "operate/Oversight.h"
+
+#include "config/Duration.h"
+#include "model/GapJson.h"
+#include "report/DigestText.h"
+#include "report/Visible.h"
+#include "report/Wording.h"
+#include "signing/VerifiedAct.h"
+
+#include <algorithm>
+#include <ostream>
+
+namespace countersign::operate {
+namespace {
+
+model::Gap fetchGap(control::Client& gate, const std::string& id)
+{
+    const auto gaps = gate.gaps();
+    const auto gap = std::ranges::find(gaps, id, &model::Gap::id);
+    if (gap == gaps.end()) {
+        throw Error("the gate has no open gap " + id + "; `countersign gaps` lists them");
+    }
+    return *gap;
+}
+
+} // namespace
+
+void printGaps(control::Client& gate, Format format, std::ostream& out)
+{
+    const auto gaps = gate.gaps();
+    if (format == Format::Json) {
+        out << model::dumpJson(gaps, 2) << '\n';
+    } else if (gaps.empty()) {
+        out << "No gap is open.\n";
+    } else {
+        out << report::renderGaps(gaps, standardOutputStyle())
+            << "\nTo see one:   countersign gaps show ID\nTo dismiss:   countersign gaps dismiss ID --reason TEXT\n";
+    }
+}
+
+void printGap(control::Client& gate, const std::string& id, Format format, std::ostream& out)
+{
+    const model::Gap gap = fetchGap(gate, id);
+    out << (format == Format::Json ? model::dumpJson(gap, 2) + '\n' : report::renderGap(gap, standardOutputStyle()));
+}
+
+void dismissGap(control::Client& gate, const std::string& id, const std::string& reason, const signing::Signer& signer,
+                std::ostream& out)
+{
+    const model::Gap gap = fetchGap(gate, id);
+    const auto result = gate.perform(
+        signing::makeAct(gate.hello().key.fingerprint(), model::DismissGap{id}, reason, os::now(), signer));
+    if (const auto* refusal = std::get_if<signing::Refusal>(&result)) {
+        throw Error("the gate refused the dismissal: " + refusal->message);
+    }
+    out << "Dismissed " << report::visible(id) << " on " << report::visible(gap.target) << " as "
+        << report::visible(std::get<control::Performed>(result).approver) << ".\n"
+        << report::findingText(gap.finding) << '\n';
+}
+
+std::optional<os::Time> parseSince(const std::string& text, os::Time now)
+{
+    if (const auto length = config::parseDuration(text)) {
+        return now - std::chrono::ceil<std::chrono::seconds>(*length);
+    }
+    const auto time = model::parseTime(text.find('T') == std::string::npos ? text + "T00:00:00Z" : text);
+    return time && *time <= now ? time : std::nullopt;
+}
+
+void printDigest(control::Client& gate, std::optional<os::Time> since, Format format, std::ostream& out)
+{
+    const model::Digest digest = gate.digest(since);
+    out << (format == Format::Json ? model::dumpJson(digest, 2) + '\n'
+                                   : report::renderDigest(digest, standardOutputStyle()));
+}
+
+} // namespace countersign::operate

@@ -6,6 +6,7 @@
 #include <QDir>
 #include <QLineEdit>
 #include <QListView>
+#include <QPlainTextEdit>
 #include <QTabBar>
 #include <QTextEdit>
 
@@ -51,6 +52,9 @@ QString textIn(const QWidget& root, const char* name)
     if (const auto* view = qobject_cast<const QTextEdit*>(widget)) {
         return view->toPlainText();
     }
+    if (const auto* editor = qobject_cast<const QPlainTextEdit*>(widget)) {
+        return editor->toPlainText();
+    }
     return widget == nullptr ? QString() : widget->property("text").toString();
 }
 
@@ -80,7 +84,7 @@ Console::Console(const std::filesystem::path& socket, std::optional<signing::Sig
     , m_keys(std::move(demoKey))
     , m_window(m_link, m_keys)
 {
-    for (const QListView* list : m_window.findChildren<QListView*>("requests")) {
+    for (const QListView* list : m_window.findChildren<QListView*>(QRegularExpression("^(requests|gaps)$"))) {
         new QAbstractItemModelTester(list->model(), list->model());
     }
     m_window.show();
@@ -121,9 +125,9 @@ void Console::open(Page page)
     clickAt(&tabs, tabs.tabRect(page));
 }
 
-void Console::openTab(const QString& title)
+void Console::openTab(const QString& title, const char* tabBar)
 {
-    auto* tabs = &dynamic_cast<QTabBar&>(widget("evidenceTabs"));
+    auto* tabs = &dynamic_cast<QTabBar&>(widget(tabBar));
     for (int index = 0; index < tabs->count(); ++index) {
         if (tabs->tabText(index) == title) {
             clickAt(tabs, tabs->tabRect(index));
@@ -133,9 +137,9 @@ void Console::openTab(const QString& title)
     throw std::runtime_error("There is no tab " + title.toStdString());
 }
 
-void Console::select(int row)
+void Console::select(int row, const char* listName)
 {
-    const QAbstractItemView& list = view("requests");
+    const QAbstractItemView& list = view(listName);
     clickAt(list.viewport(), list.visualRect(list.model()->index(row, 0)));
 }
 

@@ -29,7 +29,7 @@ void photograph(QWidget& widget, const QString& name);
 /// The real window, worked by mouse and keyboard. Widgets are found by object name among those that are visible.
 class Console {
 public:
-    enum Page { Queue, History, Key };
+    enum Page { Queue, History, Gaps, Key };
 
     /// With no key, it uses the keychain.
     explicit Console(const std::filesystem::path& socket, std::optional<signing::SigningKey> demoKey = std::nullopt);
@@ -46,8 +46,9 @@ public:
     QStringList requests() const;
 
     void open(Page page);
-    void openTab(const QString& title);
-    void select(int row);
+    void openTab(const QString& title, const char* tabBar = "evidenceTabs");
+    void openSection(const QString& title) { openTab(title, "accessSections"); }
+    void select(int row, const char* listName = "requests");
 
     /// Both wait for the widget to be enabled. Typing replaces what the field holds.
     void click(const char* name);

@@ -42,7 +42,9 @@ void QueueTest::leavesSelectionAndFocusAlone()
     scene.gate.hold(test::leakingPolicy());
     scene.gate.hold(test::unreviewable("create index on notes (body)"), model::RequestState::Reviewing);
     EVENTUALLY_EQUAL(scene.console.requests().size(), 3);
-    EVENTUALLY(scene.console.requests().at(1).startsWith("Leak public.documents"));
+    EVENTUALLY(scene.console.requests().at(1).startsWith("Change a policy"));
+    const QModelIndex leak = scene.console.view("requests").model()->index(1, 0);
+    VERIFY_CONTAINS(leak.data(Qt::AccessibleDescriptionRole).toString(), "Leaks public.documents");
     QCOMPARE(scene.console.view("requests").currentIndex().row(), 0);
     QCOMPARE(scene.console.text("headline"), headline);
     QCOMPARE(scene.console.window().focusWidget(), &scene.console.widget("sql"));

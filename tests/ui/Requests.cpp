@@ -6,6 +6,9 @@ namespace countersign::test {
 namespace {
 
 using model::Basis;
+using model::FindingKind;
+using model::Operation;
+using model::Reach;
 using model::RowAction;
 using model::StatementClass;
 
@@ -24,6 +27,15 @@ model::Request requestFor(model::Statement statement)
 model::RowChange deleted(const std::string& relation, std::int64_t count, const std::string& through)
 {
     return {relation, RowAction::Delete, count, Basis::Counted, "", count * 8, Basis::Counted, through};
+}
+
+/// Select, insert, update and delete alike.
+void addCells(model::Access& access, const std::string& relation, const std::string& persona,
+              const model::Ability& before, const model::Ability& after)
+{
+    for (const auto operation : {Operation::Select, Operation::Insert, Operation::Update, Operation::Delete}) {
+        access.matrix.push_back({persona, relation, operation, before, after, before != after});
+    }
 }
 
 } // namespace
@@ -79,10 +91,53 @@ model::Request leakingPolicy()
                                              "-    USING (private.role_in(team_id) IS NOT NULL);\n+    USING (true);\n",
                                .isRehearsed = true,
                                .locks = {{"public.documents", "AccessExclusiveLock"}}};
-    request.evidence.access = {model::Verdict::Violated,
-                               "1 leak",
-                               {{model::FindingKind::Leak, "reads the documents of other teams", "public.documents",
-                                 "member", model::Operation::Select, "select * from public.documents where id = 3"}}};
+    model::Access& access = request.evidence.access;
+    access = {
+        model::Verdict::Violated,
+        "1 leak",
+        {{FindingKind::Leak, "A member reads the documents of other teams.", "public.documents", "member",
+          Operation::Select, "-- as member 7\nset local role authenticated;\nselect * from documents where id = 3;"},
+         {FindingKind::Advice,
+          "`documents_read` overlaps another policy.",
+          "public.documents",
+          {},
+          {},
+          {},
+          model::Lint{"multiple_permissive_policies", model::LintCategory::Performance}}},
+        {{FindingKind::Lockout, "A visitor cannot read public notes.", "public.notes", "visitor", Operation::Select,
+          "select * from notes;"}}};
+    access.tried = {"Read and wrote 24 generated rows as 2 personas."};
+    const model::Ability team{Reach::Some, "team's rows"};
+    addCells(access, "public.documents", "member", team, team);
+    access.matrix.front() = {"member", "public.documents", Operation::Select, team, {Reach::All}, true, true};
+    addCells(access, "public.documents", "visitor", {Reach::None}, {Reach::None});
+    addCells(access, "public.comments", "member", team, team);
+    return request;
+}
+
+model::Request tableWithoutRule()
+{
+    model::Request request = requestFor({"create table todos (id bigint primary key, owner_id uuid, body text)",
+                                         {},
+                                         {"public.todos"},
+                                         StatementClass::Schema,
+                                         {"creates a table"}});
+    request.claims = {"Each user gets a <b>private</b> list",
+                      "[tables.\"public.todos\"]\nmember.select = \"owner_id = :me\"\n"};
+    request.evidence.impact = {.rowsAreComplete = true,
+                               .schemaDiff = "+CREATE TABLE public.todos ();\n",
+                               .isRehearsed = true,
+                               .schemaChanges = {{model::SchemaAction::Create, "table", "public.todos"}}};
+    model::Access& access = request.evidence.access;
+    access = {
+        .summary = "public.todos has no rule",
+        .findings = {{FindingKind::Gap, "No rule says who may reach `public.todos`.", "public.todos"}},
+        .observations = {"Anyone can read and delete every row of public.todos"},
+        .offers = {{"public.todos", model::RuleSource::Drafted, "[tables.\"public.todos\"]\nmember.select = true\n"},
+                   {"public.todos", model::RuleSource::Agent, request.claims.rules}},
+        .rulesSha256 = signing::sha256Hex("rules")};
+    addCells(access, "public.todos", "member", {Reach::Absent}, {Reach::All});
+    addCells(access, "public.todos", "visitor", {Reach::Absent}, {Reach::All});
     return request;
 }
 

@@ -14,6 +14,9 @@ model::Request updateInTransaction();
 /// A change of policy that violates the access rules.
 model::Request leakingPolicy();
 
+/// A new table that has no rule and is open to all, with a drafted rule and one that the agent proposes.
+model::Request tableWithoutRule();
+
 /// A DROP TABLE that takes a view and a foreign key along.
 model::Request cascadingDrop();
 

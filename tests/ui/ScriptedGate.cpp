@@ -1,5 +1,7 @@
 #include "ScriptedGate.h"
 
+#include "signing/VerifiedAct.h"
+
 #include <QLocalSocket>
 
 namespace countersign::test {
@@ -8,7 +10,9 @@ ScriptedGate::ScriptedGate()
     : m_info{"0",
              signing::SigningKey::generate().publicKey(),
              {{"alice", m_key.publicKey()}},
-             "/etc/countersign/allowed_signers"}
+             "/etc/countersign/allowed_signers",
+             "",
+             {{"app", "production", true}}}
 {
     start();
 }
@@ -33,7 +37,11 @@ void ScriptedGate::serve(QLocalSocket* client)
     QObject::connect(client, &QLocalSocket::readyRead, [this, client] {
         while (client->canReadLine()) {
             const control::Call call = control::decodeCall(client->readLine().trimmed().toStdString());
-            client->write(control::encode(control::Reply{call.serial, answer(call.body)}).c_str());
+            if (std::holds_alternative<control::CheckTarget>(call.body)) {
+                m_check = call.serial;
+            } else {
+                client->write(control::encode(control::Reply{call.serial, answer(call.body)}).c_str());
+            }
         }
     });
 }
@@ -60,11 +68,38 @@ model::RequestRecord& ScriptedGate::record(const model::RequestId& id)
     return *std::ranges::find_if(m_records, [&](const auto& held) { return held.summary.id == id; });
 }
 
-void ScriptedGate::announce(const model::RequestId& id)
+void ScriptedGate::broadcast(const control::Reply& reply)
 {
     for (QLocalSocket* client : m_server ? m_server->findChildren<QLocalSocket*>() : QList<QLocalSocket*>()) {
-        client->write(control::encode(control::Reply{0, control::Changed{record(id).summary}}).c_str());
+        client->write(control::encode(reply).c_str());
     }
+}
+
+void ScriptedGate::announce(const model::RequestId& id)
+{
+    broadcast({0, control::Changed{record(id).summary}});
+}
+
+void ScriptedGate::setGaps(std::vector<model::Gap> gaps)
+{
+    m_gaps = std::move(gaps);
+    broadcast({0, control::GapsChanged{m_gaps.size()}});
+}
+
+void ScriptedGate::answerCheck(control::ReplyBody answer)
+{
+    broadcast({std::exchange(m_check, std::nullopt).value(), std::move(answer)});
+}
+
+control::ReplyBody ScriptedGate::perform(const control::Perform& call)
+{
+    const auto verification = signing::verifyAct(call.receipt, m_info.key.fingerprint(), m_info.approvers, os::now());
+    const auto* verified = std::get_if<signing::VerifiedAct>(&verification);
+    if (m_refusal || verified == nullptr) {
+        return m_refusal ? *m_refusal : std::get<signing::Refusal>(verification);
+    }
+    m_acts.push_back(verified->act());
+    return control::Performed{verified->approver(), "It is done."};
 }
 
 void ScriptedGate::close(const model::RequestId& id, const model::Outcome& outcome)
@@ -77,7 +112,17 @@ void ScriptedGate::close(const model::RequestId& id, const model::Outcome& outco
 control::ReplyBody ScriptedGate::answer(const control::CallBody& call)
 {
     if (std::holds_alternative<control::Hello>(call)) {
+        ++m_greetings;
         return m_info;
+    }
+    if (std::holds_alternative<control::ListGaps>(call)) {
+        if (m_gapsFailure) {
+            return control::Failure{control::Failure::Cause::Internal, *m_gapsFailure};
+        }
+        return control::GapList{m_gaps};
+    }
+    if (const auto* act = std::get_if<control::Perform>(&call)) {
+        return perform(*act);
     }
     if (const auto* get = std::get_if<control::GetRequest>(&call)) {
         return record(get->id);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/Messages.h"
+#include "model/Act.h"
 #include "os/TemporaryDirectory.h"
 
 #include <QLocalServer>
@@ -29,8 +30,23 @@ public:
 
     void refuseReceipts(const std::string& message) { m_refusal = {signing::RefusalCause::NotRecorded, message}; }
 
+    /// Replaces the open gaps, and announces that.
+    void setGaps(std::vector<model::Gap> gaps);
+    /// Until it is called with nothing, listing the gaps fails.
+    void failGaps(std::optional<std::string> message) { m_gapsFailure = std::move(message); }
+
+    /// Those that were verified and accepted.
+    const std::vector<model::Act>& acts() const { return m_acts; }
+
+    /// A CheckTarget goes unanswered until `answerCheck`.
+    bool isChecking() const { return m_check.has_value(); }
+    void answerCheck(control::ReplyBody answer);
+    int greetings() const { return m_greetings; }
+
 private:
     void serve(QLocalSocket* client);
+    void broadcast(const control::Reply& reply);
+    control::ReplyBody perform(const control::Perform& call);
     control::ReplyBody answer(const control::CallBody& call);
     control::ReplyBody decide(const control::Decide& call);
     control::RequestList history(const control::ListHistory& page) const;
@@ -41,6 +57,11 @@ private:
     std::optional<signing::Refusal> m_refusal;
     /// Newest first.
     std::vector<model::RequestRecord> m_records;
+    std::vector<model::Gap> m_gaps;
+    std::optional<std::string> m_gapsFailure;
+    std::vector<model::Act> m_acts;
+    std::optional<std::uint64_t> m_check;
+    int m_greetings = 0;
     std::unique_ptr<QLocalServer> m_server;
 };
 

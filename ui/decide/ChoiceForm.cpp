@@ -11,8 +11,6 @@
 namespace countersign::ui {
 namespace {
 
-constexpr int longestReason = 2000;
-
 std::optional<std::int64_t> capIn(const QLineEdit* field)
 {
     if (field == nullptr || field->text().isEmpty()) {
@@ -26,12 +24,8 @@ std::optional<std::int64_t> capIn(const QLineEdit* field)
 ChoiceForm::ChoiceForm(const model::Request& request, model::DecisionKind kind)
     : m_request(request)
     , m_kind(kind)
-    , m_fields(new QFormLayout(this))
     , m_reason(named("reason", new QLineEdit))
 {
-    m_fields->setContentsMargins({});
-    m_fields->setSpacing(gap);
-    m_fields->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     m_reason->setMaxLength(longestReason);
     const bool approves = kind == model::DecisionKind::Approve;
     if (approves) {
@@ -59,21 +53,11 @@ std::optional<signing::Choice> ChoiceForm::choice() const
     return typed;
 }
 
-QWidget* ChoiceForm::addField(const QString& label, QLineEdit* field)
-{
-    auto* caption = new Label(label);
-    field->setAccessibleName(label);
-    field->setTextMargins(textInset, 0, textInset, 0);
-    m_fields->addRow(caption, field);
-    connect(field, &QLineEdit::textChanged, this, &ChoiceForm::edited);
-    return caption;
-}
-
 void ChoiceForm::addRowCap()
 {
     m_rowCapMeaning = named("rowCapMeaning", new Label);
     if (m_request.runsAlone) {
-        m_fields->addRow(m_rowCapMeaning);
+        fields()->addRow(m_rowCapMeaning);
     } else {
         m_rowCap = named("rowCap", new QLineEdit);
         m_rowCap->setPlaceholderText("No cap");
@@ -82,7 +66,7 @@ void ChoiceForm::addRowCap()
             m_rowCap->setText(QString::number(*proposed));
         }
         addField("Row cap", m_rowCap);
-        m_fields->addRow(QString(), m_rowCapMeaning);
+        fields()->addRow(QString(), m_rowCapMeaning);
         connect(m_rowCap, &QLineEdit::textChanged, this, &ChoiceForm::describeRowCap);
     }
     describeRowCap();

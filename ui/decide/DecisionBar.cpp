@@ -1,6 +1,7 @@
 #include "ui/decide/DecisionBar.h"
 
 #include "ui/decide/DecisionDialog.h"
+#include "ui/decide/RuleDialog.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -20,6 +21,7 @@ DecisionBar::DecisionBar(const RequestPane& pane, KeyHolder& keys, GateLink& lin
     , m_keys(keys)
     , m_link(link)
     , m_hint(named("decisionHint", Label::paragraph()))
+    , m_saveRule(named("saveRule", new QPushButton("Save a rule…")))
     , m_reject(named("reject", new QPushButton("Reject…")))
     , m_approve(named("approve", new QPushButton("Approve…")))
 {
@@ -27,11 +29,12 @@ DecisionBar::DecisionBar(const RequestPane& pane, KeyHolder& keys, GateLink& lin
     line->setContentsMargins({});
     line->setSpacing(gap);
     line->addWidget(m_hint, 1);
-    for (QPushButton* button : {m_reject, m_approve}) {
-        button->setMinimumSize(m_approve->sizeHint() + QSize(pageMargin, smallGap));
+    for (QPushButton* button : {m_saveRule, m_reject, m_approve}) {
+        button->setMinimumSize(m_approve->sizeHint().expandedTo(button->sizeHint()) + QSize(pageMargin, smallGap));
         line->addWidget(button);
     }
     m_waking.setSingleShot(true);
+    connect(m_saveRule, &QPushButton::clicked, this, &DecisionBar::saveRule);
     connect(m_reject, &QPushButton::clicked, this, [this] { decide(model::DecisionKind::Reject); });
     connect(m_approve, &QPushButton::clicked, this, [this] { decide(model::DecisionKind::Approve); });
     connect(&m_waking, &QTimer::timeout, this, &DecisionBar::refresh);
@@ -55,6 +58,9 @@ void DecisionBar::refresh()
     const bool isPending = m_document && m_pane.record()->summary.state == model::RequestState::Pending;
     const QString blocked = isPending ? obstacle() : QString();
     m_reject->setEnabled(isPending && blocked.isEmpty());
+    const bool hasOffers = isPending && !m_document->request().evidence.access.offers.empty();
+    m_saveRule->setVisible(hasOffers);
+    m_saveRule->setEnabled(m_reject->isEnabled());
     m_approve->setEnabled(m_reject->isEnabled() && !m_waking.isActive() && m_pane.hasShownAllSql());
 
     const auto hint = [this](const QString& text, Tone tone) {
@@ -65,6 +71,8 @@ void DecisionBar::refresh()
         hint(blocked, Tone::Caution);
     } else if (!m_pane.hasShownAllSql() && !m_waking.isActive()) {
         hint("There is more SQL below. Scroll to its end before approving.", Tone::Caution);
+    } else if (hasOffers && m_pane.record()->summary.isAwaited) {
+        hint("The agent is waiting. Save a rule to have this checked against what you intend.", Tone::Muted);
     } else if (m_pane.record()->summary.isAwaited) {
         hint("The agent is waiting for your decision.", Tone::Muted);
     } else {
@@ -75,17 +83,11 @@ void DecisionBar::refresh()
 
 QString DecisionBar::obstacle() const
 {
-    if (!m_link.gate()) {
-        return "The gate is not connected.";
-    }
-    if (!m_keys.publicKey()) {
-        return "You need a key to decide. See the Key tab.";
+    if (QString obstacle = signingObstacle(m_keys, m_link); !obstacle.isEmpty()) {
+        return obstacle;
     }
     const auto name = m_keys.nameAmong(m_link.gate()->approvers);
-    if (!name) {
-        return "Your key is not enrolled with this gate. The Key tab shows how to enrol it.";
-    }
-    if (std::ranges::count(m_pane.record()->summary.approvers, *name) > 0) {
+    if (std::ranges::count(m_pane.record()->summary.approvers, name) > 0) {
         return "You have approved this. It needs another approver too.";
     }
     return {};
@@ -94,6 +96,14 @@ QString DecisionBar::obstacle() const
 void DecisionBar::decide(model::DecisionKind kind)
 {
     (new DecisionDialog(m_document, kind, m_keys, m_link, window()))->open();
+}
+
+void DecisionBar::saveRule()
+{
+    const model::Request& request = m_document->request();
+    const model::Access& access = request.evidence.access;
+    const model::SaveRules saving{request.target.name, {}, access.rulesSha256, request.id};
+    (new RuleDialog(saving, access.offers, m_keys, m_link, window()))->open();
 }
 
 } // namespace countersign::ui

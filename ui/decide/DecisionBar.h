@@ -21,11 +21,13 @@ private:
     void refresh();
     QString obstacle() const;
     void decide(model::DecisionKind kind);
+    void saveRule();
 
     const RequestPane& m_pane;
     KeyHolder& m_keys;
     GateLink& m_link;
     Label* m_hint;
+    QPushButton* m_saveRule;
     QPushButton* m_reject;
     QPushButton* m_approve;
     std::shared_ptr<const Document> m_document;

@@ -49,15 +49,18 @@ void GateLink::checkConnection()
         m_socket->connectToServer(m_path);
     } else if (++m_silentBeats > mostSilentBeats) {
         drop("The gate at " + m_path + " has stopped answering. Look at its log.");
-    } else if (m_gate && m_openCalls.empty()) {
+    } else if (m_gate && !m_isGreeting) {
         greet();
     }
 }
 
-/// Repeated with each heartbeat, which is how the console learns that its key has been enrolled.
+/// Repeated with each heartbeat, which is how the console learns that its key has been enrolled, and that the
+/// gate is alive while a long check goes unanswered.
 void GateLink::greet()
 {
+    m_isGreeting = true;
     call(control::Hello{}, this, [this](const control::ReplyBody& reply) {
+        m_isGreeting = false;
         const auto* info = std::get_if<control::GateInfo>(&reply);
         if (info == nullptr) {
             if (m_socket->state() == QLocalSocket::ConnectedState) {
@@ -102,7 +105,12 @@ void GateLink::dispatch(const control::Reply& reply)
 {
     if (const auto* change = std::get_if<control::Changed>(&reply.body)) {
         emit changed(change->summary);
+    } else if (std::holds_alternative<control::GapsChanged>(reply.body)) {
+        emit gapsChanged();
     } else if (auto open = m_openCalls.extract(reply.serial)) {
+        if (const auto* act = std::get_if<control::Performed>(&reply.body)) {
+            emit performed(visibleMessage(act->message));
+        }
         if (open.mapped().context) {
             open.mapped().handler(reply.body);
         }
@@ -147,6 +155,14 @@ QString GateLink::socketProblem() const
     default:
         return "The gate cannot be reached at " + m_path + " (" + m_socket->errorString() + "). Check --socket.";
     }
+}
+
+Notice connectionNotice(const GateLink& link)
+{
+    if (link.problem().isEmpty()) {
+        return {"Connecting to the gate…", "Held statements wait meanwhile."};
+    }
+    return {"The gate is not connected", link.problem() + "\n\nThe console keeps trying."};
 }
 
 QString failureText(const control::ReplyBody& reply)

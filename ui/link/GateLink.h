@@ -2,6 +2,7 @@
 
 #include "control/FrameDecoder.h"
 #include "control/Messages.h"
+#include "ui/style/Placeholder.h"
 
 #include <QObject>
 #include <QPointer>
@@ -40,6 +41,9 @@ signals:
     /// Starts each connection. `changed` reports all that happens afterwards.
     void subscribed(const std::vector<countersign::model::RequestSummary>& undecided);
     void changed(const countersign::model::RequestSummary& summary);
+    void gapsChanged();
+    /// The gate has carried out an act of this console's, and says what came of it.
+    void performed(const QString& message);
 
 private:
     struct OpenCall {
@@ -60,12 +64,16 @@ private:
     QLocalSocket* m_socket;
     QTimer m_heartbeat;
     int m_silentBeats = 0;
+    bool m_isGreeting = false;
     control::FrameDecoder m_frames{control::maxReplySize};
     std::uint64_t m_lastSerial = 0;
     std::map<std::uint64_t, OpenCall> m_openCalls;
     std::optional<control::GateInfo> m_gate;
     QString m_problem;
 };
+
+/// What a page says while the gate is not connected.
+Notice connectionNotice(const GateLink& link);
 
 /// What went wrong, for a reply that is not the one hoped for.
 QString failureText(const control::ReplyBody& reply);

@@ -1,5 +1,6 @@
 #include "ui/queue/QueuePage.h"
 
+#include "report/AccessWording.h"
 #include "report/Headline.h"
 #include "ui/decide/DecisionBar.h"
 #include "ui/style/Wording.h"
@@ -28,12 +29,39 @@ QueuePage::QueuePage(GateLink& link, KeyHolder& keys)
 void QueuePage::follow(const model::RequestSummary& summary)
 {
     if (!model::isUndecided(summary.state)) {
-        requests().remove(summary.id);
+        leave(summary);
         return;
     }
     requests().put(summary);
     if (summary.state == model::RequestState::Pending && !requests().hasTitleAt(requests().indexOf(summary.id).row())) {
         fetchTitle(summary.id);
+    }
+}
+
+void QueuePage::leave(const model::RequestSummary& summary)
+{
+    const bool wasSelected = selected() == summary.id;
+    // Only its finished review will say which request supersedes this one. Until then, its likeness stands in.
+    for (int row = 0; wasSelected && row < requests().rowCount(); ++row) {
+        const model::RequestSummary& other = requests().summaryAt(row);
+        if (other.state == model::RequestState::Reviewing && other.agent == summary.agent &&
+            other.target == summary.target && other.excerpt == summary.excerpt) {
+            select(other.id);
+        }
+    }
+    requests().remove(summary.id);
+    if (wasSelected) {
+        m_departed = summary.id;
+        m_standIn = selected();
+    }
+}
+
+void QueuePage::receive(const model::Request& request)
+{
+    requests().setTitle(request.id, toQt(report::title(request)), report::accessBrief(request.evidence.access));
+    const model::RequestId followed = selected() == m_standIn ? m_departed : selected();
+    if (!request.supersedes.empty() && request.supersedes == followed) {
+        select(request.id);
     }
 }
 
@@ -45,7 +73,7 @@ void QueuePage::fetchTitle(const model::RequestId& id)
             return;
         }
         try {
-            requests().setTitle(id, toQt(report::title(Document(id, *record->document).request())));
+            receive(Document(id, *record->document).request());
         } catch (const model::FormatError&) {
             requests().setTitle(id, "Unreadable request");
         }

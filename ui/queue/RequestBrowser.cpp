@@ -4,16 +4,13 @@
 
 #include <QBoxLayout>
 #include <QListView>
-#include <QSplitter>
 
 namespace countersign::ui {
 namespace {
 
-QVBoxLayout* addColumn(QSplitter* splitter, QWidget* content, int margin)
+QVBoxLayout* makeColumn(QWidget* content, int margin)
 {
-    auto* side = new QWidget;
-    splitter->addWidget(side);
-    auto* column = new QVBoxLayout(side);
+    auto* column = new QVBoxLayout(new QWidget);
     column->setContentsMargins(margin, margin, margin, margin);
     column->setSpacing(margin == 0 ? 0 : gap);
     column->addWidget(content, 1);
@@ -26,27 +23,14 @@ RequestBrowser::RequestBrowser(GateLink& link, RequestListModel::Order order, No
     : m_link(link)
     , m_whenEmpty(std::move(whenEmpty))
     , m_requests(new RequestListModel(order, this))
-    , m_list(named("requests", new QListView))
+    , m_list(named("requests", makeEntryList("Requests", m_requests, new RequestDelegate(*m_requests))))
     , m_pane(new RequestPane(link))
     , m_placeholder(named("listNotice", new Placeholder))
+    , m_listColumn(makeColumn(m_list, 0))
+    , m_reviewColumn(makeColumn(m_pane, pageMargin))
 {
-    m_list->setAccessibleName("Requests");
-    m_list->setModel(m_requests);
-    m_list->setItemDelegate(new RequestDelegate(*m_requests, m_list));
-    m_list->setFrameShape(QFrame::NoFrame);
-    m_list->setUniformItemSizes(true);
-    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    m_list->setMinimumWidth(fontMetrics().averageCharWidth() * 30);
-
-    auto* splitter = new QSplitter;
-    splitter->setChildrenCollapsible(false);
-    splitter->setHandleWidth(1);
-    m_listColumn = addColumn(splitter, m_list, 0);
-    m_reviewColumn = addColumn(splitter, m_pane, pageMargin);
-    splitter->setStretchFactor(1, 1);
-    splitter->setSizes({fontMetrics().averageCharWidth() * 46, 1});
     addWidget(m_placeholder);
-    addWidget(splitter);
+    addWidget(besideEachOther(m_listColumn->parentWidget(), m_reviewColumn->parentWidget()));
 
     auto* countdown = new QTimer(this);
     connect(countdown, &QTimer::timeout, m_list->viewport(), qOverload<>(&QWidget::update));
@@ -64,6 +48,19 @@ RequestBrowser::RequestBrowser(GateLink& link, RequestListModel::Order order, No
         refresh();
     });
     refresh();
+}
+
+model::RequestId RequestBrowser::selected() const
+{
+    const QModelIndex current = m_list->currentIndex();
+    return current.isValid() ? m_requests->summaryAt(current.row()).id : model::RequestId();
+}
+
+void RequestBrowser::select(const model::RequestId& id)
+{
+    if (const QModelIndex listed = m_requests->indexOf(id); listed.isValid()) {
+        m_list->setCurrentIndex(listed);
+    }
 }
 
 void RequestBrowser::addBelowList(QWidget* widget)
@@ -84,13 +81,7 @@ void RequestBrowser::setEmptyNotice(Notice notice)
 
 void RequestBrowser::refresh()
 {
-    if (m_link.gate()) {
-        m_placeholder->setNotice(m_whenEmpty);
-    } else if (m_link.problem().isEmpty()) {
-        m_placeholder->setNotice({"Connecting to the gate…", "Held statements wait meanwhile."});
-    } else {
-        m_placeholder->setNotice({"The gate is not connected", m_link.problem() + "\n\nThe console keeps trying."});
-    }
+    m_placeholder->setNotice(m_link.gate() ? m_whenEmpty : connectionNotice(m_link));
     const bool isEmpty = m_requests->rowCount() == 0;
     if (isEmpty) {
         m_pane->open({});

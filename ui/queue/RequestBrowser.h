@@ -18,6 +18,10 @@ protected:
     RequestListModel& requests() const { return *m_requests; }
     const RequestPane& pane() const { return *m_pane; }
 
+    /// Empty while the list is.
+    model::RequestId selected() const;
+    void select(const model::RequestId& id);
+
     void addBelowList(QWidget* widget);
     void addBelowReview(QWidget* widget);
 

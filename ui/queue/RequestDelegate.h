@@ -1,18 +1,16 @@
 #pragma once
 
 #include "ui/queue/RequestListModel.h"
-
-#include <QStyledItemDelegate>
+#include "ui/style/EntryDelegate.h"
 
 namespace countersign::ui {
 
-/// Draws a request as three lines: what, where and who, and how it stands.
-class RequestDelegate : public QStyledItemDelegate {
+class RequestDelegate : public EntryDelegate {
 public:
-    RequestDelegate(const RequestListModel& requests, QObject* parent);
+    explicit RequestDelegate(const RequestListModel& requests);
 
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+protected:
+    Lines linesAt(int row) const override;
 
 private:
     const RequestListModel& m_requests;

@@ -25,15 +25,15 @@ QVariant RequestListModel::data(const QModelIndex& index, int role) const
     if (!index.isValid()) {
         return {};
     }
-    const auto& [summary, title] = entryAt(index.row());
+    const auto& [summary, title, access] = entryAt(index.row());
     switch (role) {
     case Qt::DisplayRole:
         return title ? *title : toQt(report::title(summary));
     case Qt::ToolTipRole:
         return plainToolTip(visibleMessage(summary.excerpt));
     case Qt::AccessibleDescriptionRole:
-        return dotted(
-            {visibleText(summary.target), visibleText(summary.agent), toQt(report::stateText(summary.state))});
+        return dotted({visibleText(summary.target), visibleText(summary.agent), toQt(report::stateText(summary.state)),
+                       toQt(access.text)});
     default:
         return {};
     }
@@ -65,15 +65,16 @@ void RequestListModel::place(const model::RequestSummary& summary, int rowIfNew)
         emit dataChanged(listed, listed);
     } else {
         beginInsertRows({}, rowIfNew, rowIfNew);
-        m_entries.insert(rowIfNew, {summary, std::nullopt});
+        m_entries.insert(rowIfNew, {summary, std::nullopt, {}});
         endInsertRows();
     }
 }
 
-void RequestListModel::setTitle(const model::RequestId& id, const QString& title)
+void RequestListModel::setTitle(const model::RequestId& id, const QString& title, const report::Remark& access)
 {
     if (const QModelIndex listed = indexOf(id); listed.isValid()) {
         m_entries[listed.row()].title = title;
+        m_entries[listed.row()].access = access;
         emit dataChanged(listed, listed);
     }
 }

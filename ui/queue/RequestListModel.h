@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/RequestRecord.h"
+#include "report/Remarks.h"
 
 #include <QAbstractListModel>
 
@@ -23,6 +24,9 @@ public:
     /// Whether the row shows what the request does, rather than the start of its SQL.
     bool hasTitleAt(int row) const { return entryAt(row).title.has_value(); }
 
+    /// What the access check has to say, once the row has its title.
+    const report::Remark& accessAt(int row) const { return entryAt(row).access; }
+
     /// Invalid if the request is not listed.
     QModelIndex indexOf(const model::RequestId& id) const;
 
@@ -32,7 +36,7 @@ public:
     /// Adds or updates a request that comes after all that are listed.
     void append(const model::RequestSummary& summary);
 
-    void setTitle(const model::RequestId& id, const QString& title);
+    void setTitle(const model::RequestId& id, const QString& title, const report::Remark& access = {});
     void remove(const model::RequestId& id);
     void clear();
 
@@ -40,6 +44,7 @@ private:
     struct Entry {
         model::RequestSummary summary;
         std::optional<QString> title;
+        report::Remark access;
     };
 
     const Entry& entryAt(int row) const { return m_entries.at(row); }

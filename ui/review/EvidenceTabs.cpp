@@ -1,8 +1,11 @@
 #include "ui/review/EvidenceTabs.h"
 
+#include "report/AccessWording.h"
 #include "report/Cost.h"
 #include "report/Deed.h"
+#include "report/Visible.h"
 #include "report/Wording.h"
+#include "ui/access/AccessView.h"
 #include "ui/review/PassageView.h"
 #include "ui/review/RowsTable.h"
 #include "ui/review/SampleView.h"
@@ -50,12 +53,18 @@ QWidget* sampleTab(const model::Impact& impact)
     return makeSampleView(impact.samples);
 }
 
-QWidget* accessTab(const model::Access& access)
+QWidget* claimsTab(const model::Claims& claims)
 {
-    if (access.findings.empty()) {
-        return new Placeholder({toQt(report::verdictText(access.verdict)), visibleMessage(access.summary)});
+    const Span warning{"The agent wrote these. Nothing has verified them, and they are no part of the verdict.",
+                       Tone::Caution};
+    Passages passages{{"unverified", Passage::Face::Prose, {warning}}};
+    if (!claims.reason.empty()) {
+        passages.push_back({"its reason", Passage::Face::Prose, {{toQt(report::visibleBlock(claims.reason))}}, true});
     }
-    return named("findings", new PassageView(findingPassages(access.findings)));
+    if (!claims.rules.empty()) {
+        passages.push_back({"its rules", Passage::Face::Code, {{toQt(report::visibleBlock(claims.rules))}}, true});
+    }
+    return named("claims", new PassageView(std::move(passages)));
 }
 
 QWidget* transactionTab(const model::OpenTransaction& transaction)
@@ -107,11 +116,6 @@ bool isCostly(const model::Impact& impact)
                                [&](const model::Work& work) { return report::stallsOthers(work, impact); });
 }
 
-QString counted(const QString& title, std::size_t count)
-{
-    return count == 0 ? title : title + QString(" (%1)").arg(count);
-}
-
 } // namespace
 
 QWidget* makeEvidenceTabs(const Document& document)
@@ -125,7 +129,7 @@ QWidget* makeEvidenceTabs(const Document& document)
     const int objectsIndex =
         objects.empty() ? 0 : tabs->addPage(counted("Objects", objects.size()), makeObjectsTab(objects));
     const int schemaIndex = tabs->addPage("Schema", makeDiffTab(request));
-    const int accessIndex = tabs->addPage(counted("Access", access.findings.size()), accessTab(access));
+    const int accessIndex = tabs->addPage(counted("Access", access.findings.size()), makeAccessView(access));
     const int costIndex = tabs->addPage("Cost", makeCostTab(request));
     if (const auto& transaction = request.transaction) {
         tabs->addPage(counted("Transaction", transaction->statements.size() + transaction->omitted),
@@ -133,14 +137,19 @@ QWidget* makeEvidenceTabs(const Document& document)
     }
     const int notesIndex =
         impact.notes.empty() ? 0 : tabs->addPage(counted("Unknowns", impact.notes.size()), notesTab(impact.notes));
+    if (request.claims != model::Claims{}) {
+        tabs->addPage("Claims", claimsTab(request.claims));
+    }
     tabs->addPage("Settings", detailsTab(document));
 
-    if (access.verdict == model::Verdict::Violated) {
+    if (report::toneOf(access) == report::Tone::Risk) {
         tabs->setCurrentIndex(accessIndex);
     } else if (losesObjects(impact)) {
         tabs->setCurrentIndex(objectsIndex);
     } else if (isCostly(impact)) {
         tabs->setCurrentIndex(costIndex);
+    } else if (impact.rows.empty() && !access.observations.empty()) {
+        tabs->setCurrentIndex(accessIndex);
     } else if (impact.rows.empty() && (impact.failure || !impact.schemaDiff.empty())) {
         tabs->setCurrentIndex(schemaIndex);
     } else if (impact.rows.empty() && !impact.isRehearsed) {

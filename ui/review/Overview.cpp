@@ -1,5 +1,6 @@
 #include "ui/review/Overview.h"
 
+#include "report/AccessWording.h"
 #include "report/Headline.h"
 #include "report/Remarks.h"
 #include "report/Wording.h"
@@ -66,6 +67,11 @@ QWidget* makeHeadline(const model::Request& request)
 
 QWidget* makeVerdicts(const model::Request& request)
 {
+    return makeVerdicts(request.evidence.access, report::alerts(request));
+}
+
+QWidget* makeVerdicts(const model::Access& access, const std::vector<report::Remark>& alerts)
+{
     auto* verdicts = new QWidget;
     auto* lines = new QGridLayout(verdicts);
     lines->setContentsMargins({});
@@ -78,11 +84,13 @@ QWidget* makeVerdicts(const model::Request& request)
         lines->addWidget(mark, row, 0, Qt::AlignTop | Qt::AlignHCenter);
         lines->addWidget(named(name, Label::paragraph(toQt(text), tone)), row, 1);
     };
-    for (const report::Remark& alert : report::alerts(request)) {
+    for (const report::Remark& alert : alerts) {
         addLine("alert", "!", alert.text, toneOf(alert.tone));
     }
-    const model::Access& access = request.evidence.access;
-    addLine("verdict", signOf(access.verdict), report::verdictText(access), toneOf(access.verdict));
+    addLine("verdict", signOf(access.verdict), report::verdictText(access), toneOf(report::toneOf(access)));
+    if (const std::optional<report::Remark> worst = report::worstFinding(access)) {
+        addLine("worstFinding", {}, worst->label + ": " + worst->text, toneOf(worst->tone));
+    }
     return verdicts;
 }
 

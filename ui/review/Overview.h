@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Request.h"
+#include "report/Remarks.h"
 
 class QWidget;
 
@@ -10,7 +10,8 @@ namespace countersign::ui {
 QWidget* makeTargetBanner(const model::Target& target);
 QWidget* makeHeadline(const model::Request& request);
 
-/// The access verdict, and above it whatever else nobody should approve without having read.
+/// The access verdict with its worst finding, and above it whatever else nobody should approve without having read.
 QWidget* makeVerdicts(const model::Request& request);
+QWidget* makeVerdicts(const model::Access& access, const std::vector<report::Remark>& alerts = {});
 
 } // namespace countersign::ui

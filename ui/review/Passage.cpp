@@ -41,21 +41,6 @@ std::string_view withoutOuterLineBreaks(std::string_view sql)
     return sql.substr(0, sql.find_last_not_of(" \n") + 1);
 }
 
-Passage sqlPassage(const QString& label, std::string_view sql, bool startsSection)
-{
-    Passage passage{label, Passage::Face::Code, {}, startsSection};
-    std::string_view rest = withoutOuterLineBreaks(sql);
-    for (const SqlToken& token : splitSql(rest)) {
-        if (passage.spans.size() == mostHighlightedTokens) {
-            passage.spans.push_back(spanOf({TokenKind::Plain, rest}));
-            break;
-        }
-        passage.spans.push_back(spanOf(token));
-        rest.remove_prefix(token.text.size());
-    }
-    return passage;
-}
-
 void appendValues(Passages& passages, const std::vector<model::Value>& values)
 {
     if (values.empty()) {
@@ -106,14 +91,6 @@ Passage diffPassage(const report::DiffLine& line)
     return {.spans = {{text}}};
 }
 
-Tone toneOfFinding(model::FindingKind kind)
-{
-    if (kind == model::FindingKind::Advice) {
-        return Tone::Neutral;
-    }
-    return kind == model::FindingKind::Gap ? Tone::Caution : Tone::Danger;
-}
-
 } // namespace
 
 std::vector<Span> proseSpans(const QString& text, Tone ink)
@@ -128,6 +105,30 @@ std::vector<Span> proseSpans(const QString& text, Tone ink)
         spans.push_back({part, ink, spans.size() % 2 == 0 ? Emphasis::None : Emphasis::Code});
     }
     return spans;
+}
+
+QString textOf(const Passage& passage)
+{
+    QString text;
+    for (const Span& span : passage.spans) {
+        text += span.text;
+    }
+    return text;
+}
+
+Passage sqlPassage(const QString& label, std::string_view sql, bool startsSection)
+{
+    Passage passage{label, Passage::Face::Code, {}, startsSection};
+    std::string_view rest = withoutOuterLineBreaks(sql);
+    for (const SqlToken& token : splitSql(rest)) {
+        if (passage.spans.size() == mostHighlightedTokens) {
+            passage.spans.push_back(spanOf({TokenKind::Plain, rest}));
+            break;
+        }
+        passage.spans.push_back(spanOf(token));
+        rest.remove_prefix(token.text.size());
+    }
+    return passage;
 }
 
 Passages statementPassages(const std::vector<model::Statement>& statements)
@@ -169,19 +170,6 @@ Passages diffPassages(std::string_view unifiedDiff)
 {
     Passages passages;
     std::ranges::transform(report::diffLines(unifiedDiff), std::back_inserter(passages), diffPassage);
-    return passages;
-}
-
-Passages findingPassages(const std::vector<model::Finding>& findings)
-{
-    Passages passages;
-    for (const model::Finding& finding : findings) {
-        const Span text{toQt(report::findingText(finding)), toneOfFinding(finding.kind)};
-        passages.push_back({"finding", Passage::Face::Prose, {text}, true});
-        if (finding.witness) {
-            passages.push_back(sqlPassage("witness", *finding.witness, false));
-        }
-    }
     return passages;
 }
 

@@ -34,10 +34,13 @@ using Passages = std::vector<Passage>;
 /// A sentence that is already visible, with the names that stand in backticks drawn as code.
 std::vector<Span> proseSpans(const QString& text, Tone ink = Tone::Neutral);
 
+QString textOf(const Passage& passage);
+
+Passage sqlPassage(const QString& label, std::string_view sql, bool startsSection);
+
 /// Each statement, with its bound values, its objects and why it was held.
 Passages statementPassages(const std::vector<model::Statement>& statements);
 Passages transactionPassages(const model::OpenTransaction& transaction);
 Passages diffPassages(std::string_view unifiedDiff);
-Passages findingPassages(const std::vector<model::Finding>& findings);
 
 } // namespace countersign::ui

@@ -21,6 +21,9 @@ signals:
     void textHeightChanged(int height);
 
 protected:
+    /// The first block of each has its index as its user state.
+    const Passages& passages() const { return m_passages; }
+
     void paintEvent(QPaintEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void changeEvent(QEvent* event) override;

@@ -1,5 +1,6 @@
 #include "ui/review/ReviewView.h"
 
+#include "report/Visible.h"
 #include "report/Wording.h"
 #include "ui/review/EvidenceTabs.h"
 #include "ui/review/Overview.h"
@@ -20,7 +21,15 @@ QString originText(const model::Request& request)
     return dotted({"Asked by " + visibleText(agent.name) +
                        (agent.application.empty() ? QString() : ", using " + visibleMessage(agent.application)),
                    toQt(report::quantity(std::ssize(request.statements), "statement")),
-                   request.transaction ? "inside an open transaction" : ""});
+                   request.transaction ? "inside an open transaction" : "",
+                   request.supersedes.empty() ? "" : "reviewed again"});
+}
+
+QWidget* makeClaim(const model::Claims& claims)
+{
+    constexpr std::size_t longestClaim = 160;
+    const QString reason = toQt(report::visibleExcerpt(claims.reason, longestClaim));
+    return named("claim", Label::paragraph("The agent claims, unverified: “" + reason + "”", Tone::Muted));
 }
 
 QWidget* makeEvidence(const Document& document)
@@ -62,6 +71,10 @@ ReviewView::ReviewView(const Document& document)
     column->addWidget(makeHeadline(document.request()));
     column->addSpacing(smallGap);
     column->addWidget(named("origin", Label::paragraph(originText(document.request()), Tone::Muted)));
+    if (!document.request().claims.reason.empty()) {
+        column->addSpacing(textInset);
+        column->addWidget(makeClaim(document.request().claims));
+    }
     column->addSpacing(gap);
     column->addWidget(m_splitter, 1);
 }

@@ -6,8 +6,9 @@
 
 namespace countersign::ui {
 
-TabBar::TabBar(int padding)
+TabBar::TabBar(int padding, Look look)
     : m_padding(padding)
+    , m_look(look)
     , m_pages(new QStackedWidget(this))
 {
     setExpanding(false);
@@ -33,10 +34,16 @@ void TabBar::paintEvent(QPaintEvent* /*event*/)
     for (int index = 0; index < count(); ++index) {
         const QRect area = tabRect(index);
         const bool isCurrent = index == currentIndex();
+        if (isCurrent && m_look == Look::Pills) {
+            painter.setRenderHint(QPainter::Antialiasing);
+            painter.setPen(hasFocus() ? inkOf(Tone::Muted) : washOf(Tone::Muted));
+            painter.setBrush(washOf(Tone::Muted));
+            painter.drawRoundedRect(QRectF(area).adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
+        }
         painter.setFont(isCurrent ? boldened(font()) : font());
         painter.setPen(inkOf(isCurrent ? Tone::Neutral : Tone::Muted));
         painter.drawText(area, Qt::AlignCenter, tabText(index));
-        if (isCurrent) {
+        if (isCurrent && m_look == Look::Underlined) {
             const int thickness = hasFocus() ? 3 : 2;
             painter.fillRect(area.adjusted(gap, area.height() - thickness, -gap, 0), inkOf(Tone::Neutral));
         }

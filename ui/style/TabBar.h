@@ -5,11 +5,14 @@
 
 namespace countersign::ui {
 
-/// Tabs as plain words, with the current one underlined.
+/// Tabs as plain words, with the current one marked.
 class TabBar : public QTabBar {
 public:
+    /// Pills are for the sections within a tab.
+    enum class Look { Underlined, Pills };
+
     /// `padding` stands above and below the words.
-    explicit TabBar(int padding);
+    explicit TabBar(int padding, Look look = Look::Underlined);
 
     /// Adds a tab that brings `page` to the top of `pages`, and returns its index.
     int addPage(const QString& title, QWidget* page);
@@ -23,6 +26,7 @@ protected:
 
 private:
     int m_padding;
+    Look m_look;
     QStackedWidget* m_pages;
 };
 

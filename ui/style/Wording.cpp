@@ -32,6 +32,11 @@ QString dotted(QStringList parts)
     return parts.join(" · ");
 }
 
+QString counted(const QString& title, std::size_t count)
+{
+    return count == 0 ? title : title + QString(" (%1)").arg(count);
+}
+
 Tone toneOf(report::Tone tone)
 {
     switch (tone) {
@@ -46,14 +51,6 @@ Tone toneOf(report::Tone tone)
         break;
     }
     return Tone::Neutral;
-}
-
-Tone toneOf(model::Verdict verdict)
-{
-    if (verdict == model::Verdict::Holds) {
-        return Tone::Good;
-    }
-    return verdict == model::Verdict::Violated ? Tone::Danger : Tone::Caution;
 }
 
 Tone toneOf(model::RequestState state)

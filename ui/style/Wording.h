@@ -22,8 +22,10 @@ QString localTime(os::Time time);
 /// The parts that are not empty, with a dot between them.
 QString dotted(QStringList parts);
 
+/// `Advice (2)`, or the title alone where there are none.
+QString counted(const QString& title, std::size_t count);
+
 Tone toneOf(report::Tone tone);
-Tone toneOf(model::Verdict verdict);
 Tone toneOf(model::RequestState state);
 Tone toneOf(model::StatementClass statementClass);
 

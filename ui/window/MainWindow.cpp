@@ -2,6 +2,7 @@
 
 #include "report/Headline.h"
 #include "report/Wording.h"
+#include "ui/gaps/GapsPage.h"
 #include "ui/history/HistoryPage.h"
 #include "ui/keys/KeyPage.h"
 #include "ui/queue/QueuePage.h"
@@ -22,6 +23,8 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     auto* queue = named("queuePage", new QueuePage(link, keys));
     addPage("Queue", queue);
     addPage("History", named("historyPage", new HistoryPage(link)));
+    auto* gaps = named("gapsPage", new GapsPage(link, keys));
+    const int gapsPage = addPage("Gaps", gaps);
     const int keyPage = addPage("Key", named("keyPage", new KeyPage(keys, link)));
     m_lastOutcome->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
@@ -38,6 +41,11 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     column->addWidget(m_tabs->pages(), 1);
 
     connect(queue, &QueuePage::sizeChanged, this, &MainWindow::showQueueSize);
+    connect(gaps, &GapsPage::sizeChanged, this, [this, gapsPage](int open) {
+        m_tabs->setTabText(gapsPage, open == 0 ? QString("Gaps") : QString("Gaps %1").arg(open));
+    });
+    connect(&link, &GateLink::performed, this,
+            [this](const QString& message) { m_lastOutcome->say(message, Tone::Muted); });
     connect(&link, &GateLink::changed, this, &MainWindow::reportOutcome);
     connect(&keys, &KeyHolder::changed, this, [this, &keys, keyPage] {
         if (keys.state() == KeyHolder::State::Missing || keys.state() == KeyHolder::State::Unavailable) {

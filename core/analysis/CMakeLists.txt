@@ -15,6 +15,7 @@ countersign_module(impact USES classify schema twin)
 countersign_embed(countersign_impact sql/impact)
 
 countersign_module(access USES model schema twin PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+countersign_embed(countersign_access sql/rows)
 countersign_embed(countersign_access sql/draft)
 countersign_embed(countersign_access sql/advice)
 

@@ -19,11 +19,14 @@ struct PopulationPlan {
     /// The literals of the policies, helpers and rules in play. Each column whose type takes one gets it in some row
     /// where it can, and so does each identity.
     std::set<std::string> constants;
+    /// The identifiers in the same texts. Only columns of these names take the constants, and are combined with each
+    /// other, which keeps tables small. Empty for every column.
+    std::set<std::string> mentioned;
     std::uint64_t seed = 1;
 };
 
 /// The generated rows of one clone: few, varied, and valid under every constraint. The same plan on the same schema
-/// gives the same rows, and a column's values do not depend on which other columns and tables there are.
+/// gives the same rows, with times counted from today. Each column is seeded by its own name.
 class Population {
 public:
     /// Fills the tables, with triggers off, and refreshes the materialized views. `backend` must have every owner's

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "access/rows/Design.h"
+
+#include <unordered_map>
+
+namespace countersign::access::rows {
+
+struct Draft {
+    RowValues values;
+    /// An option of each factor so far.
+    std::vector<std::size_t> picks;
+};
+
+/// Makes rows one at a time, each as unlike the earlier ones as the constraints allow.
+class Composer {
+public:
+    /// What a row would add to those that are there.
+    enum class Novelty { None, Combination, Value };
+
+    /// Avoids the keys of the table's rows. `chance`, from 0 to 1, is how far luck outweighs variety.
+    Composer(const Table& table, const Design& design, Seed seed, double chance = 0);
+
+    /// Counts the table's rows as made.
+    void recallRows();
+
+    /// `first` fixes the option of the first factor. Absent if no valid row was found.
+    [[nodiscard]] std::optional<Draft> propose(std::optional<std::size_t> first);
+    [[nodiscard]] Novelty noveltyOf(const Draft& draft) const;
+    /// Later rows will differ from it.
+    void count(const Draft& draft);
+    /// Later rows will not conflict with it.
+    void reserveKeys(const RowValues& row);
+
+    /// How many rows have this option of the first factor.
+    [[nodiscard]] std::size_t usesOfFirst(std::size_t option) const;
+
+private:
+    [[nodiscard]] std::vector<std::size_t> rankedOptions(const Draft& draft) const;
+    [[nodiscard]] std::vector<bool> supportedOptions(const Draft& draft) const;
+    [[nodiscard]] double costOf(const Draft& draft, std::size_t index) const;
+    [[nodiscard]] double familiarity(const Option& one, const Option& other) const;
+    [[nodiscard]] std::optional<Draft> extended(Draft draft, std::size_t index) const;
+    [[nodiscard]] Trait combinationOf(const Draft& draft, std::size_t factorCount) const;
+    [[nodiscard]] const Option& picked(const Draft& draft, std::size_t factor) const;
+    [[nodiscard]] std::size_t uses(Trait trait) const;
+
+    const Table& m_table;
+    const Design& m_design;
+    Seed m_seed;
+    double m_chance;
+    /// Of traits, of pairs of them, and of whole combinations.
+    std::unordered_map<Trait, std::size_t> m_uses;
+    /// For each of the table's keys.
+    std::vector<std::set<postgres::Row>> m_takenKeys;
+};
+
+} // namespace countersign::access::rows

@@ -1,0 +1,312 @@
+#include "access/rows/Design.h"
+
+#include "access/rows/Literals.h"
+#include "access/rows/People.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace countersign::access::rows {
+namespace {
+
+/// Later parents stay childless. Without this, each level of a hierarchy would be larger than the last.
+constexpr std::size_t mostParents = 12;
+/// People must share a group for a policy on colleagues to show.
+constexpr std::size_t mostGroupsOfPeople = 3;
+constexpr std::size_t mostTraits = 6;
+constexpr std::size_t mostCheckCombinations = 8000;
+constexpr std::size_t mostPartitionCombinations = 400000;
+
+void addOption(Factor& factor, postgres::Row values, Seed seed, bool isSpare = false)
+{
+    for (const postgres::Value& value : values) {
+        seed = value ? mix(seed, *value) : mix(seed, Seed{0});
+    }
+    if (std::ranges::none_of(factor.options, [&](const Option& option) { return option.traits.front() == seed; })) {
+        factor.options.push_back({std::move(values), {seed}, isSpare});
+    }
+}
+
+/// A key is met once any of its columns is NULL, and the others may be shared with further keys.
+void addOrphanOptions(Factor& factor, const Table& table, Seed seed)
+{
+    std::vector<postgres::Row> orphans{postgres::Row(factor.columns.size())};
+    const auto isNullable = [&](const std::string& column) { return table.column(column)->isNullable; };
+    if (!std::ranges::all_of(factor.columns, isNullable)) {
+        orphans.clear();
+        std::ranges::transform(factor.options, std::back_inserter(orphans), &Option::values);
+    }
+    for (postgres::Row& values : orphans) {
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            values[index] = isNullable(factor.columns[index]) ? std::nullopt : values[index];
+        }
+        addOption(factor, std::move(values), seed);
+    }
+    // A tie may have room for only the first options.
+    if (factor.options.size() > 2) {
+        std::rotate(factor.options.begin() + 1, factor.options.end() - 1, factor.options.end());
+    }
+}
+
+Factor partitionFactor(const Table& table, Seed seed)
+{
+    Factor factor{.kind = Factor::Kind::Partition, .columns = {partitionColumn}};
+    for (const Partition& partition : table.partitions) {
+        if (has(partition.leaves, partition.oid)) {
+            factor.options.push_back({{partition.oid}, {mix(seed, partition.name.text())}});
+        }
+    }
+    return factor;
+}
+
+Check routingOf(const Table& table)
+{
+    Check check{table.partitionKey, "case " + partitionColumn};
+    check.columns.push_back(partitionColumn);
+    for (const Partition& partition : table.partitions) {
+        check.expression += fmt::format(" when {} then ({}) is true", partition.oid, partition.condition);
+    }
+    check.expression += " end";
+    return check;
+}
+
+std::optional<std::size_t> factorWith(const Design& design, const std::string& column)
+{
+    const auto found =
+        std::ranges::find_if(design.factors, [&](const Factor& factor) { return has(factor.columns, column); });
+    return found == design.factors.end() ? std::nullopt : std::optional<std::size_t>(found - design.factors.begin());
+}
+
+/// The first options of a factor as a FROM item, with the columns that no earlier factor sets.
+std::string optionsAsSource(const Design& design, const Table& table, std::size_t index, std::size_t count)
+{
+    const Factor& factor = design.factors[index];
+    Names names{fmt::format("countersign_{}", index)};
+    Names tuples;
+    for (std::size_t option = 0; option < count; ++option) {
+        tuples.push_back(std::to_string(option));
+    }
+    for (std::size_t place = 0; place < factor.columns.size(); ++place) {
+        const Column* const column = table.column(factor.columns[place]);
+        if (factorWith(design, factor.columns[place]) != index) {
+            continue;
+        }
+        names.push_back(factor.columns[place]);
+        for (std::size_t option = 0; option < count; ++option) {
+            tuples[option] += ", " + typedLiteral(factor.options[option].values[place],
+                                                  column != nullptr ? column->type.sql : "int8");
+        }
+    }
+    return fmt::format("(values ({})) f{} ({})", fmt::join(tuples, "), ("), index, columnList(names));
+}
+
+} // namespace
+
+bool isOptional(const Table& table, const ForeignKey& key)
+{
+    const auto isNullable = [&](const std::string& column) { return table.column(column)->isNullable; };
+    return key.isMatchFull ? std::ranges::all_of(key.columns, isNullable)
+                           : std::ranges::any_of(key.columns, isNullable);
+}
+
+bool isPostponed(const Schema& schema, const Table& table, const ForeignKey& key)
+{
+    const Table& parent = schema.tables.at(key.parent);
+    return !parent.isFilled && (key.parent != table.name || parent.rows.empty());
+}
+
+Designer::Designer(Workbench& bench, const Schema& schema, const PopulationPlan& plan)
+    : m_bench(bench)
+    , m_schema(schema)
+    , m_poolMaker(bench, schema, plan)
+    , m_seed(plan.seed)
+{
+}
+
+const Pool& Designer::poolFor(const Table& table, const Column& column)
+{
+    auto& pools = m_pools[table.name];
+    if (!pools.contains(column.name)) {
+        pools[column.name] = m_poolMaker.poolFor(table, column);
+    }
+    return pools.at(column.name);
+}
+
+std::set<std::string> Designer::constantsIn(const Table& table) const
+{
+    std::set<std::string> constants;
+    if (!m_pools.contains(table.name)) {
+        return constants;
+    }
+    for (const auto& [column, pool] : m_pools.at(table.name)) {
+        for (const RowValues& row : table.rows) {
+            if (const auto held = std::ranges::find(pool.candidates, row.at(column), &Candidate::value);
+                held != pool.candidates.end()) {
+                constants.insert(held->constants.begin(), held->constants.end());
+            }
+        }
+    }
+    return constants;
+}
+
+Design Designer::designFor(const Table& table)
+{
+    Design design;
+    const auto add = [&](Factor factor, const std::string& obstacle) {
+        if (factor.options.empty() && !design.obstacle) {
+            design.obstacle = obstacle;
+        }
+        design.factors.push_back(std::move(factor));
+    };
+    for (const ForeignKey& key : table.foreignKeys) {
+        const bool isGenerated =
+            std::ranges::any_of(key.columns, [&](const auto& name) { return table.column(name)->isGenerated; });
+        if (!isGenerated && !isPostponed(m_schema, table, key) &&
+            !(key.isImplied && m_schema.tables.at(key.parent).rows.empty())) {
+            add(factorFor(table, key), fmt::format("it refers to {}, which has no rows", key.parent.text()));
+        }
+    }
+    if (table.isPartitioned) {
+        add(partitionFactor(table, m_seed), "it has no partitions");
+    }
+    for (const Column& column : table.columns) {
+        if (column.isGenerated || factorWith(design, column.name)) {
+            continue;
+        }
+        if (Factor factor = factorFor(table, column); !factor.options.empty() || column.defaultExpression.empty()) {
+            add(std::move(factor), fmt::format("no value was found that column {} accepts", column.name));
+        }
+    }
+    if (design.obstacle) {
+        return design;
+    }
+    std::ranges::stable_sort(design.factors, {}, &Factor::kind);
+    for (const Check& check : table.checks) {
+        if (check.columns.size() > 1 || (check.columns.size() == 1 && table.isInForeignKey(check.columns.front()))) {
+            addTie(design, table, check, mostCheckCombinations);
+        }
+    }
+    if (table.isPartitioned) {
+        addTie(design, table, routingOf(table), mostPartitionCombinations);
+    }
+    return design;
+}
+
+Factor Designer::factorFor(const Table& table, const ForeignKey& key) const
+{
+    const Table& parent = m_schema.tables.at(key.parent);
+    const bool isPerson = refersToPeople(m_schema, key);
+    const bool describesPeople =
+        table.holdsPeople() || std::ranges::any_of(table.foreignKeys, [&](const ForeignKey& other) {
+            return table.isUnique(other.columns) && refersToPeople(m_schema, other);
+        });
+    const std::size_t usual = isPerson ? 2 * mostParents : mostParents;
+    const std::size_t most = describesPeople && !table.isUnique(key.columns) ? mostGroupsOfPeople : usual;
+    const Seed seed = mix(m_seed, columnList(key.columns));
+
+    Factor factor{.kind = isPerson ? Factor::Kind::Person : Factor::Kind::Parent, .columns = key.columns};
+    for (const RowValues& row : parent.rows) {
+        const postgres::Row values = project(row, key.parentColumns);
+        const std::size_t count = factor.options.size();
+        if (count < most && std::ranges::find(values, postgres::Value()) == values.end()) {
+            addOption(factor, values, seed);
+        }
+        if (factor.options.size() > count && !isPerson) {
+            std::ranges::copy(traitsOf(parent, row, seed), std::back_inserter(factor.options.back().traits));
+        }
+    }
+    if (isOptional(table, key)) {
+        addOrphanOptions(factor, table, seed);
+    }
+    return factor;
+}
+
+Factor Designer::factorFor(const Table& table, const Column& column)
+{
+    const Pool& pool = poolFor(table, column);
+    const bool awaitsParent = std::ranges::any_of(table.foreignKeys, [&](const ForeignKey& key) {
+        return has(key.columns, column.name) && isPostponed(m_schema, table, key) && isOptional(table, key);
+    });
+    Factor factor{.kind = pool.isKey ? Factor::Kind::Key : Factor::Kind::Plain,
+                  .columns = {column.name},
+                  .isTelling = !pool.isKey && m_poolMaker.isMentioned(column.name)};
+    const Seed seed = mix(mix(m_seed, table.name.text()), column.name);
+    if (awaitsParent && column.isNullable) {
+        addOption(factor, {std::nullopt}, seed);
+        return factor;
+    }
+    for (const Candidate& candidate : pool.candidates) {
+        factor.options.push_back(
+            {{candidate.value}, {candidate.value ? mix(seed, *candidate.value) : seed}, candidate.isSpare});
+    }
+    return factor;
+}
+
+/// The row's ancestors, nearest first, and then its own labels and flags.
+std::vector<Trait> Designer::traitsOf(const Table& table, const RowValues& row, Seed seed) const
+{
+    std::vector<Trait> traits;
+    std::vector<std::pair<const Table*, const RowValues*>> lineage{{&table, &row}};
+    for (std::size_t next = 0; next < lineage.size() && traits.size() < mostTraits; ++next) {
+        const auto [child, values] = lineage[next];
+        for (const ForeignKey& key : child->foreignKeys) {
+            const Table& parent = m_schema.tables.at(key.parent);
+            const postgres::Row wanted = project(*values, key.columns);
+            const auto found = std::ranges::find_if(
+                parent.rows, [&](const RowValues& each) { return project(each, key.parentColumns) == wanted; });
+            traits.push_back(mix(mix(seed, child->name.name + key.columns.back()), arrayOf(wanted)));
+            if (found != parent.rows.end() && &parent != child) {
+                lineage.emplace_back(&parent, &*found);
+            }
+        }
+    }
+    for (const Column& column : table.columns) {
+        const bool isLabel = column.type.category == Type::Category::Boolean || !column.type.labels.empty();
+        if (isLabel && m_poolMaker.isMentioned(column.name)) {
+            traits.push_back(mix(mix(seed, column.name), arrayOf({row.at(column.name)})));
+        }
+    }
+    traits.resize(std::min(traits.size(), mostTraits));
+    return traits;
+}
+
+/// Asks the server which combinations meet the check. Where it cannot say, inserting will show.
+void Designer::addTie(Design& design, const Table& table, const Check& check, std::size_t limit)
+{
+    std::map<std::size_t, std::size_t> counts;
+    for (const std::string& column : check.columns) {
+        const auto factor = factorWith(design, column);
+        if (!factor) {
+            return;
+        }
+        counts[*factor] = design.factors[*factor].options.size();
+    }
+    const auto times = [](double product, const auto& entry) { return product * static_cast<double>(entry.second); };
+    while (std::accumulate(counts.begin(), counts.end(), 1.0, times) > static_cast<double>(limit)) {
+        --std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->second;
+    }
+    Tie tie;
+    Names picks;
+    Names sources;
+    for (const auto& [factor, count] : counts) {
+        tie.factors.push_back(factor);
+        picks.push_back(fmt::format("countersign_{}", factor));
+        sources.push_back(optionsAsSource(design, table, factor, count));
+    }
+    const auto result = m_bench.attempt(fmt::format("select {} from {} where ({}) is not false", fmt::join(picks, ", "),
+                                                    fmt::join(sources, ", "), check.expression));
+    if (!result) {
+        return;
+    }
+    for (const postgres::Row& row : result->rows) {
+        std::ranges::transform(row, std::back_inserter(tie.allowed.emplace_back()),
+                               [](const auto& pick) { return std::stoul(pick.value_or("")); });
+    }
+    if (tie.allowed.empty()) {
+        design.obstacle = "no values were found that meet " + check.expression;
+    }
+    design.ties.push_back(std::move(tie));
+}
+
+} // namespace countersign::access::rows

@@ -17,6 +17,7 @@ private slots:
     void drawsWhatOthersWroteAsPlainText();
     void savesAnEditedRuleAndFollowsTheNewReview();
     void keepsARuleThatTheGateRefuses();
+    void savesNoRuleWhoseEndWasNotShown();
     void statesASharedPersonaOnce();
 };
 
@@ -83,7 +84,7 @@ void AccessViewTest::findsItsWayInAThousandRelations()
     test::Console& console = scene.console;
     model::Request request = test::leakingPolicy();
     std::vector<model::MatrixCell>& matrix = request.evidence.access.matrix;
-    const std::vector<model::MatrixCell> quiet(matrix.begin() + 4, matrix.end());
+    const std::vector<model::MatrixCell> quiet{matrix.at(4), matrix.back()};
     for (int table = 0; table < 1000; ++table) {
         for (model::MatrixCell cell : quiet) {
             cell.relation = "archive.t" + std::to_string(table);
@@ -135,6 +136,7 @@ void AccessViewTest::savesAnEditedRuleAndFollowsTheNewReview()
     console.click("saveRule");
     VERIFY_CONTAINS(console.text("provenance"), "Drafted");
     VERIFY_CONTAINS(console.text("ruleText"), "member.select = true");
+    VERIFY_CONTAINS(console.text("seen"), "Anyone can read and delete every row");
     console.click("agentRule");
     VERIFY_CONTAINS(console.text("provenance"), "Proposed by the agent");
     QTest::keyClick(&console.widget("ruleText"), Qt::Key_End, Qt::ControlModifier);
@@ -182,6 +184,26 @@ void AccessViewTest::keepsARuleThatTheGateRefuses()
     QCOMPARE(editor.toPlainText(), rule);
     QVERIFY(editor.isEnabled());
     test::photograph(scene.console.widget("decisionDialog"), "save-rule-refused");
+}
+
+void AccessViewTest::savesNoRuleWhoseEndWasNotShown()
+{
+    model::Request request = test::tableWithoutRule();
+    for (int line = 0; line < 60; ++line) {
+        request.evidence.access.offers.back().text += "# a comment\n";
+    }
+    test::Scene scene;
+    scene.show(request);
+    scene.console.click("saveRule");
+    const QWidget& sign = scene.console.widget("sign");
+    EVENTUALLY(sign.isEnabled());
+    scene.console.click("agentRule");
+    QVERIFY(!sign.isEnabled());
+    EVENTUALLY(scene.console.shows("unreadRule"));
+    QVERIFY(!sign.isEnabled());
+    test::photograph(scene.console.widget("decisionDialog"), "save-rule-long");
+    QTest::keyClick(&scene.console.widget("ruleText"), Qt::Key_End, Qt::ControlModifier);
+    EVENTUALLY(sign.isEnabled());
 }
 
 void AccessViewTest::statesASharedPersonaOnce()

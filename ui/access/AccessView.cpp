@@ -36,7 +36,7 @@ QWidget* findingsSection(const model::Access& access, const std::vector<model::F
 QWidget* matrixSection(const model::Access& access)
 {
     if (!access.matrix.empty()) {
-        return new MatrixView(access.matrix);
+        return new MatrixView(access);
     }
     return new Placeholder(access.verdict == model::Verdict::Holds
                                ? Notice{"Nothing to compare", "No relation that a persona can reach is affected."}

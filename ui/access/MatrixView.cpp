@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QHeaderView>
 #include <QLineEdit>
 
 #include <algorithm>
@@ -40,18 +41,19 @@ QStandardItem* entryCell(const report::MatrixEntry& entry)
 
 } // namespace
 
-MatrixView::MatrixView(const std::vector<model::MatrixCell>& matrix)
-    : m_lines(report::matrixLines(matrix))
+MatrixView::MatrixView(const model::Access& access)
+    : m_lines(report::matrixLines(access))
     , m_operations(report::operationCount(m_lines))
-    , m_summary(toQt(report::matrixSummary(matrix)))
+    , m_summary(toQt(report::matrixSummary(access.matrix)))
     , m_caption(named("matrixCaption", Label::paragraph({}, Tone::Muted)))
     , m_onlyMarked(named("onlyMarked", new QCheckBox("Only changes and faults", this)))
     , m_filter(named("matrixFilter", new QLineEdit(this)))
     , m_table(named("matrix", new CellTable(matrixHeadings(m_operations))))
 {
-    if (std::ranges::any_of(matrix, &model::MatrixCell::isFaulty)) {
+    if (std::ranges::any_of(access.matrix, &model::MatrixCell::isFaulty)) {
         m_summary += " (✗)";
     }
+    m_table->header()->setStretchLastSection(false);
     m_table->setAccessibleName("Who can do what");
     m_filter->setPlaceholderText("Find a relation or persona");
     m_filter->setAccessibleName(m_filter->placeholderText());

@@ -15,7 +15,7 @@ class Label;
 /// What each persona can do to each relation, before and after. Faults come first, then changes.
 class MatrixView : public QWidget {
 public:
-    explicit MatrixView(const std::vector<model::MatrixCell>& matrix);
+    explicit MatrixView(const model::Access& access);
 
 private:
     void fill();

@@ -72,7 +72,7 @@ void DecisionBar::refresh()
     } else if (!m_pane.hasShownAllSql() && !m_waking.isActive()) {
         hint("There is more SQL below. Scroll to its end before approving.", Tone::Caution);
     } else if (hasOffers && m_pane.record()->summary.isAwaited) {
-        hint("The agent is waiting. Save a rule to have this checked against what you intend.", Tone::Muted);
+        hint("The agent is waiting. With a rule, this can be checked.", Tone::Muted);
     } else if (m_pane.record()->summary.isAwaited) {
         hint("The agent is waiting for your decision.", Tone::Muted);
     } else {
@@ -101,9 +101,7 @@ void DecisionBar::decide(model::DecisionKind kind)
 void DecisionBar::saveRule()
 {
     const model::Request& request = m_document->request();
-    const model::Access& access = request.evidence.access;
-    const model::SaveRules saving{request.target.name, {}, access.rulesSha256, request.id};
-    (new RuleDialog(saving, access.offers, m_keys, m_link, window()))->open();
+    (new RuleDialog(request.target.name, request.id, request.evidence.access, m_keys, m_link, window()))->open();
 }
 
 } // namespace countersign::ui

@@ -6,9 +6,11 @@
 #include "ui/style/Wording.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QPlainTextEdit>
 #include <QRadioButton>
 #include <QRegularExpression>
+#include <QScrollBar>
 
 #include <algorithm>
 
@@ -52,31 +54,39 @@ QString ruleHeading(const std::vector<model::RuleOffer>& offers)
 
 } // namespace
 
-RuleDialog::RuleDialog(model::SaveRules saving, const std::vector<model::RuleOffer>& offers, KeyHolder& keys,
+RuleDialog::RuleDialog(std::string target, model::RequestId request, const model::Access& access, KeyHolder& keys,
                        GateLink& link, QWidget* parent)
     : ActDialog(keys, link, parent)
-    , m_saving(std::move(saving))
-    , m_texts(textsBySource(offers))
+    , m_saving{std::move(target), {}, access.rulesSha256, std::move(request)}
+    , m_texts(textsBySource(access.offers))
     , m_source(m_texts.begin()->first)
     , m_provenance(named("provenance", Label::paragraph({}, Tone::Caution)))
+    , m_unread(named("unreadRule", Label::paragraph()))
     , m_editor(named("ruleText", new QPlainTextEdit))
 {
     setWindowTitle("Save rule");
+    m_unread->hide();
     m_editor->setAccessibleName("Rule");
     m_editor->setFont(codeFont());
     m_editor->setTabChangesFocus(true);
     m_editor->setFixedHeight(editorLines * QFontMetrics(codeFont()).lineSpacing() + gap);
+    m_editor->viewport()->installEventFilter(this);
     showSource(m_source);
 
     const bool reviewsAgain = !m_saving.request.empty();
-    const QString effect = "It is added to the rules of " + visibleText(m_saving.target) +
-                           ", and what it does not grant is forbidden. Saving approves nothing.";
-    QList<QWidget*> content{named("ruleHeading", Label::heading(ruleHeading(offers))),
+    const QString effect =
+        "It joins the rules of " + visibleText(m_saving.target) + ". What it does not grant is forbidden.";
+    QList<QWidget*> content{named("ruleHeading", Label::heading(ruleHeading(access.offers))),
                             Label::paragraph(effect, Tone::Muted)};
+    // A drafted rule would make whatever was seen the intent, so that belongs beside it.
+    if (!access.observations.empty()) {
+        content << named("seen", Label::paragraph("Seen: " + visibleMessage(access.observations.front()) + '.',
+                                                  toneOf(report::toneOf(access))));
+    }
     if (m_texts.size() > 1) {
         content << makeSourceChoice();
     }
-    compose(content << m_provenance << m_editor, makeForm("Optional"),
+    compose(content << m_provenance << m_editor << m_unread, makeForm("Optional"),
             reviewsAgain ? "Save rule and review again" : "Sign and save rule");
     connect(m_editor, &QPlainTextEdit::textChanged, this, [this] {
         m_texts[m_source] = m_editor->toPlainText();
@@ -109,9 +119,29 @@ void RuleDialog::showSource(model::RuleSource source)
     m_editor->setPlainText(QString(m_texts.at(source)));
 }
 
+bool RuleDialog::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched == m_editor->viewport() && event->type() == QEvent::Paint) {
+        QMetaObject::invokeMethod(this, &RuleDialog::noteScrolling, Qt::QueuedConnection);
+    }
+    return ActDialog::eventFilter(watched, event);
+}
+
+/// An agent's rule could otherwise hide a second one below the fold.
+void RuleDialog::noteScrolling()
+{
+    const QScrollBar* bar = m_editor->verticalScrollBar();
+    if (bar->value() == bar->maximum()) {
+        m_read.insert(m_source);
+    }
+    m_unread->say(m_read.contains(m_source) ? "" : "There is more below. Scroll to the end before saving.",
+                  Tone::Caution);
+    refresh();
+}
+
 bool RuleDialog::isComplete() const
 {
-    return !m_editor->toPlainText().trimmed().isEmpty();
+    return m_read.contains(m_source) && !m_editor->toPlainText().trimmed().isEmpty();
 }
 
 model::Deed RuleDialog::deed() const

@@ -12,8 +12,8 @@ DismissDialog::DismissDialog(const model::Gap& dismissed, KeyHolder& keys, GateL
     , m_gap(dismissed.id)
 {
     setWindowTitle("Dismiss gap");
-    const QString effect = "Dismissing changes nothing on " + visibleText(dismissed.target) +
-                           ". It takes this off the list, and the ledger keeps your reason.";
+    const QString effect =
+        "Dismissing changes nothing on " + visibleText(dismissed.target) + ". The ledger keeps your reason.";
     compose({Label::heading(titleOf(dismissed)),
              Label::paragraph(visibleMessage(dismissed.finding.message), toneOf(report::toneOf(dismissed.finding))),
              Label::paragraph(effect, Tone::Muted)},

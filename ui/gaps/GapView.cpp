@@ -23,7 +23,7 @@ namespace {
 QString sightingsText(const model::Gap& open)
 {
     const QString origin =
-        open.kind == model::GapKind::Drift ? "After a schema change around the gate" : "From a request's review";
+        open.kind == model::GapKind::Drift ? "after a schema change around the gate" : "from a request's review";
     if (open.count <= 1) {
         return dotted({"On " + visibleText(open.target), origin, localTime(open.lastSeen)});
     }

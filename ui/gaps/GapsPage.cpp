@@ -80,8 +80,8 @@ GapsPage::GapsPage(GateLink& link, KeyHolder& keys)
 
     connect(m_saveRule, &QPushButton::clicked, this, [this] {
         const model::Gap& open = m_shown.value();
-        const model::SaveRules saving{open.target, {}, open.rulesSha256, {}};
-        (new RuleDialog(saving, {open.offer.value()}, m_keys, m_link, window()))->open();
+        const model::Access offered{.offers = {open.offer.value()}, .rulesSha256 = open.rulesSha256};
+        (new RuleDialog(open.target, {}, offered, m_keys, m_link, window()))->open();
     });
     connect(m_dismiss, &QPushButton::clicked, this,
             [this] { (new DismissDialog(m_shown.value(), m_keys, m_link, window()))->open(); });

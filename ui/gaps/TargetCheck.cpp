@@ -101,8 +101,7 @@ void TargetCheck::refresh()
 
 void TargetCheck::saveRules()
 {
-    const model::Access& access = m_access.value();
-    auto* dialog = new RuleDialog({m_target, {}, access.rulesSha256, {}}, access.offers, m_keys, m_link, this);
+    auto* dialog = new RuleDialog(m_target, {}, m_access.value(), m_keys, m_link, this);
     connect(dialog, &QDialog::accepted, this, &TargetCheck::start);
     dialog->open();
 }

@@ -49,12 +49,12 @@ TableRow matrixRow(const MatrixLine& line, std::size_t operations)
     return row;
 }
 
-void drawMatrix(Page& page, const std::vector<model::MatrixCell>& matrix)
+void drawMatrix(Page& page, const model::Access& access)
 {
-    if (matrix.empty()) {
+    if (access.matrix.empty()) {
         return;
     }
-    std::vector<MatrixLine> lines = matrixLines(matrix);
+    std::vector<MatrixLine> lines = matrixLines(access);
     const bool hasMarks = std::ranges::any_of(lines, &MatrixLine::standsOut);
     const auto isQuiet = [](const MatrixLine& line) { return !line.standsOut(); };
     const bool isTooLong = hasMarks && std::cmp_greater(std::ranges::count_if(lines, isQuiet), mostQuietLines);
@@ -66,7 +66,7 @@ void drawMatrix(Page& page, const std::vector<model::MatrixCell>& matrix)
     for (const MatrixLine& line : lines) {
         table.push_back(matrixRow(line, operations));
     }
-    page.heading("Who can do what (" + matrixSummary(matrix) + ')');
+    page.heading("Who can do what (" + matrixSummary(access.matrix) + ')');
     page.table(table);
     if (omitted > 0) {
         page.line("  and " + quantity(static_cast<std::int64_t>(omitted), "more line") + " without change or fault");
@@ -94,7 +94,7 @@ void drawAccess(Page& page, const model::Access& access)
     drawFindings(page, "Findings", faultsAndGapsAmong(access.findings));
     drawFindings(page, "Advice", adviceAmong(access.findings));
     drawFindings(page, "Already on the target, and no part of the verdict", access.priorFindings);
-    drawMatrix(page, access.matrix);
+    drawMatrix(page, access);
     drawOffers(page, access.offers);
     drawSentences(page, "What was tried", access.tried);
 }

@@ -130,16 +130,20 @@ std::string kindText(const model::Finding& finding)
 
 } // namespace
 
-bool isWideOpen(const model::Access& access)
+std::set<const model::MatrixCell*> wideOpenCells(const model::Access& access)
 {
+    std::set<const model::MatrixCell*> cells;
     if (access.observations.empty()) {
-        return false;
+        return cells;
     }
     const std::set<std::string_view> relations = relationsWithoutRule(access);
-    return std::ranges::any_of(access.matrix, [&](const model::MatrixCell& cell) {
-        return cell.after.reach == model::Reach::All && cell.operation != Operation::Execute &&
-               relations.contains(cell.relation);
-    });
+    for (const model::MatrixCell& cell : access.matrix) {
+        if (cell.after.reach == model::Reach::All && cell.operation != Operation::Execute &&
+            relations.contains(cell.relation)) {
+            cells.insert(&cell);
+        }
+    }
+    return cells;
 }
 
 Tone toneOf(const model::Access& access)
@@ -147,7 +151,7 @@ Tone toneOf(const model::Access& access)
     if (access.verdict == model::Verdict::Holds) {
         return Tone::Good;
     }
-    return access.verdict == model::Verdict::Violated || isWideOpen(access) ? Tone::Risk : Tone::Doubt;
+    return access.verdict == model::Verdict::Violated || !wideOpenCells(access).empty() ? Tone::Risk : Tone::Doubt;
 }
 
 Tone toneOf(const model::Finding& finding)

@@ -4,11 +4,13 @@
 #include "report/Deed.h"
 #include "report/Remarks.h"
 
+#include <set>
+
 /// The words for an access check that console and terminal share. All results have been through `visible`.
 namespace countersign::report {
 
-/// Whether a relation without a rule ends up with all of its rows open to somebody.
-bool isWideOpen(const model::Access& access);
+/// The cells of its matrix in which all the rows of a relation without a rule are open to somebody.
+std::set<const model::MatrixCell*> wideOpenCells(const model::Access& access);
 
 /// An unknown verdict is a risk where it is wide open, so that it does not look like the harmless ones. It is never
 /// good.

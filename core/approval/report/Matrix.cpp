@@ -1,6 +1,7 @@
 #include "report/Matrix.h"
 
 #include "model/Names.h"
+#include "report/AccessWording.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 
@@ -42,7 +43,7 @@ bool isNoticeable(const model::MatrixCell& cell)
     return isChange(cell) && !(isNothing(cell.before.reach) && isNothing(cell.after.reach));
 }
 
-MatrixEntry entryOf(const model::MatrixCell& cell)
+MatrixEntry entryOf(const model::MatrixCell& cell, bool isWideOpen)
 {
     MatrixEntry entry{abilityText(cell.after, cell.operation), isNoticeable(cell), cell.isFaulty};
     if (entry.hasChanged) {
@@ -50,7 +51,7 @@ MatrixEntry entryOf(const model::MatrixCell& cell)
             cell.before.reach == Reach::Absent ? "new" : abilityText(cell.before, cell.operation);
         entry.text = before == entry.text ? entry.text + " (changed)" : before + " → " + entry.text;
     }
-    if (cell.isFaulty) {
+    if (cell.isFaulty || isWideOpen) {
         entry.tone = Tone::Risk;
     } else if (cell.after.reach == Reach::Unknown || cell.after.reach == Reach::Error) {
         entry.tone = Tone::Doubt;
@@ -67,7 +68,7 @@ bool MatrixLine::standsOut() const
     return std::ranges::any_of(entries, [](const MatrixEntry& entry) { return entry.hasChanged || entry.isFaulty; });
 }
 
-std::vector<MatrixLine> matrixLines(const std::vector<model::MatrixCell>& matrix)
+std::vector<MatrixLine> matrixLines(const model::Access& access)
 {
     struct Group {
         bool isFaulty = false;
@@ -75,14 +76,15 @@ std::vector<MatrixLine> matrixLines(const std::vector<model::MatrixCell>& matrix
         std::map<std::string_view, MatrixLine> lines;
     };
     std::map<std::string_view, Group> groups;
-    for (const model::MatrixCell& cell : matrix) {
+    const auto wideOpen = wideOpenCells(access);
+    for (const model::MatrixCell& cell : access.matrix) {
         Group& group = groups[cell.relation];
         group.isFaulty = group.isFaulty || cell.isFaulty;
         group.hasChanged = group.hasChanged || isChange(cell);
         MatrixLine& line = group.lines[cell.persona];
         line.relation = visible(cell.relation);
         line.persona = visible(cell.persona);
-        line.entries.at(static_cast<std::size_t>(cell.operation)) = entryOf(cell);
+        line.entries.at(static_cast<std::size_t>(cell.operation)) = entryOf(cell, wideOpen.contains(&cell));
     }
     std::vector<Group*> ordered;
     ordered.reserve(groups.size());

@@ -32,7 +32,7 @@ struct MatrixLine {
 };
 
 /// A relation's lines stay together. Relations with faults come first, then those with changes.
-std::vector<MatrixLine> matrixLines(const std::vector<model::MatrixCell>& matrix);
+std::vector<MatrixLine> matrixLines(const model::Access& access);
 
 /// How many of `matrixOperations` need a column: `execute` has one only where there is a function.
 std::size_t operationCount(const std::vector<MatrixLine>& lines);

@@ -113,6 +113,7 @@ void AccessReportTest::anUnknownSaysWhatWasSeenInItsOwnTone()
     const model::Access open = withoutRule("Anyone can read every row of public.t", {Reach::All});
     QVERIFY(headline(policyChange(open)).starts_with("Anyone can read every row of public.t; "));
     QCOMPARE(accessBrief(open).tone, Tone::Risk);
+    QCOMPARE(matrixLines(open).front().entries.front().tone, Tone::Risk);
 
     const model::Access closed = withoutRule("Each member reaches only their own rows", {Reach::Some, "own rows"});
     QVERIFY(headline(policyChange(closed)).starts_with("Each member reaches only their own rows; "));
@@ -130,7 +131,7 @@ void AccessReportTest::aLongMatrixKeepsWhatStandsOut()
                                  {Reach::All},
                                  {table == 700 ? Reach::None : Reach::All}});
     }
-    COMPARE_TEXT(matrixLines(access.matrix).front().relation, "public.t700");
+    COMPARE_TEXT(matrixLines(access).front().relation, "public.t700");
     const QString text = QString::fromStdString(renderAccess(access));
     QVERIFY(text.contains("* all → none\n  and 999 more lines without change or fault\n"));
 }

@@ -18,5 +18,6 @@ countersign_module(access USES model schema twin PRIVATE tomlplusplus::tomlplusp
 countersign_embed(countersign_access sql/rows)
 countersign_embed(countersign_access sql/draft)
 countersign_embed(countersign_access sql/advice)
+countersign_embed(countersign_access sql/probe)
 
 countersign_module(review USES impact access)

@@ -1,0 +1,134 @@
+#include "access/probe/Examination.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace countersign::access {
+
+Examination::Examination(Specimen specimen, const TableRule* rule, const Outline& outline)
+    : m_specimen(std::move(specimen))
+    , m_rule(rule)
+{
+    for (const auto& clause : outline.clauses) {
+        m_specimen.rewritesWrites |= clause.kind == Clause::Kind::Trigger || clause.kind == Clause::Kind::Rule;
+        for (auto& condition : conditionsOf(clause.kind == Clause::Kind::Policy ? clause.text : "")) {
+            if (!readCode(condition).constants.empty()) {
+                m_conditions.insert(std::move(condition));
+            }
+        }
+    }
+    m_survey.isPrivileged = !m_specimen.privileges.empty();
+}
+
+const Grant* Examination::grantOf(const Persona& persona, model::Operation operation) const
+{
+    if (m_rule == nullptr) {
+        return nullptr;
+    }
+    const auto found = m_rule->grants.find({persona.name, operation});
+    return found == m_rule->grants.end() ? nullptr : &found->second;
+}
+
+bool Examination::concerns(const Persona& persona, model::Operation operation) const
+{
+    return m_specimen.privileges.contains({persona.role, operation}) || grantOf(persona, operation) != nullptr;
+}
+
+bool Examination::concerns(const Persona& persona) const
+{
+    return std::ranges::any_of(rowOperations, [&](model::Operation operation) { return concerns(persona, operation); });
+}
+
+std::vector<Record> Examination::visibleRows(Session& session)
+{
+    std::vector<Record> rows;
+    const auto result = session.ask(fmt::format("SELECT pg_catalog.concat(ROW({})) FROM {}",
+                                                m_specimen.columnList(m_specimen.allPlaces()), m_specimen.name.sql()));
+    for (const auto& row : result.rows) {
+        rows.push_back(parseRecord(*row[0]));
+    }
+    // The order decides which rows get the most attention, so a new column must not alter it.
+    std::ranges::sort(rows);
+    std::ranges::stable_sort(rows, {}, [&](const Record& row) { return project(row, m_specimen.key); });
+    return rows;
+}
+
+void Examination::admit(Session& session, const Actor& actor)
+{
+    if (!concerns(*actor.persona)) {
+        return;
+    }
+    std::vector<Record> rows;
+    try {
+        rows = visibleRows(session);
+    } catch (const postgres::QueryError& error) {
+        // A view may need a setting that this persona lacks. What the persona gets from it is still tried.
+        if (!m_specimen.isView()) {
+            addObstacle(fmt::format("{} could not be tested: {}.", m_specimen.name.text(), error.what()));
+            return;
+        }
+    }
+    m_hasRows = m_hasRows || !rows.empty();
+    constexpr std::array probes{probeReads, probeInserts, probeUpdates, probeDeletes};
+    for (const auto operation : rowOperations) {
+        auto& tally = m_survey.tallies[{actor.persona->name, operation}];
+        try {
+            if (concerns(*actor.persona, operation)) {
+                Probe probe({session, actor, m_specimen, m_rule, rows}, operation, tally);
+                probes.at(static_cast<std::size_t>(operation))(probe);
+            }
+        } catch (const RuleError& error) {
+            tally.isUntested = true;
+            addObstacle(error.what());
+        }
+    }
+    evaluateConditions(session);
+}
+
+void Examination::evaluateConditions(Session& session)
+{
+    for (const auto& condition : m_conditions) {
+        auto& results = m_survey.conditions[condition];
+        if (results.size() == 2) {
+            continue;
+        }
+        try {
+            const auto query = fmt::format("SELECT DISTINCT ({}) IS TRUE FROM {}", condition, m_specimen.name.sql());
+            for (const auto& row : session.ask(query).rows) {
+                results.insert(row[0] == "t");
+            }
+        } catch (const postgres::QueryError&) {
+            // It may need a setting that only another persona has.
+            continue;
+        }
+    }
+}
+
+RelationSurvey Examination::conclude(const std::vector<Persona>& personas)
+{
+    for (const auto& persona : personas) {
+        for (const auto operation : rowOperations) {
+            const bool wasTried = m_survey.tallies.contains({persona.name, operation});
+            auto& tally = m_survey.tallies[{persona.name, operation}];
+            const auto privilege = m_specimen.privileges.find({persona.role, operation});
+            const bool isOpen = privilege != m_specimen.privileges.end() && privilege->second.isOpen;
+            const auto* const grant = grantOf(persona, operation);
+            tally.isOpen = isOpen && !m_specimen.isView();
+            const bool hadNothing = !wasTried || (!m_hasRows && tally.reached.empty());
+            tally.isUntested = (isOpen || grant != nullptr) && (tally.isUntested || hadNothing);
+            if (grant != nullptr && !tally.isUntested && !tally.isGrantTried && tally.lockouts.empty()) {
+                addObstacle(
+                    fmt::format("No generated row met the rule on line {}, so it is not known whether {} can {} "
+                                "what it grants of {}.",
+                                grant->line, persona.name, verbOf(operation), m_specimen.name.text()));
+            }
+            if (tally.isUntested && wasTried && m_survey.obstacles.empty()) {
+                addObstacle(fmt::format("{} could not be tested: no generated row fits it.", m_specimen.name.text()));
+            }
+        }
+    }
+    return std::move(m_survey);
+}
+
+} // namespace countersign::access

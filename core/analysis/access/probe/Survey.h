@@ -1,0 +1,61 @@
+#pragma once
+
+#include "access/probe/Tally.h"
+#include "access/scope/Schema.h"
+#include "access/scope/Scope.h"
+#include "twin/Clone.h"
+
+namespace countersign::access {
+
+/// What the two sides of a change share, so that their surveys compare.
+struct SurveyPlan {
+    const Rules& rules;
+    const Scope& scope;
+    /// By relation, the columns that it has on both sides.
+    std::map<Name, std::set<std::string>> lastingColumns;
+    std::set<std::string> constants;
+    /// The routines whose answers are wanted.
+    NodeKeys questioned;
+};
+
+SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState& before, const SchemaState& after);
+
+struct RelationSurvey {
+    Tallies tallies;
+    /// Some persona holds a privilege on it.
+    bool isPrivileged = false;
+    /// What kept it from being tested, in sentences.
+    std::set<std::string> obstacles;
+    /// For each condition with a constant in its own policies, whether it came out true, and whether not.
+    std::map<std::string, std::set<bool>> conditions;
+};
+
+struct RoutineSurvey {
+    /// The personas that may execute it, and those of them that can call it by its name.
+    std::set<std::string> executors;
+    std::set<std::string> callers;
+    /// By person and call. Errors are left out.
+    std::map<std::string, std::string> answers;
+};
+
+/// What the personas can do on one clone.
+struct Survey {
+    std::map<Name, RelationSurvey> relations;
+    std::map<NodeKey, RoutineSurvey> routines;
+    /// Those of the tables that code in play writes on which a persona holds a privilege.
+    std::set<Name> readable;
+    /// By persona, why nobody could act as it.
+    std::map<std::string, std::string> uncast;
+    /// By table, its generated rows in their lasting columns.
+    std::map<Name, std::string> contents;
+    std::set<std::string> untakenConstants;
+    /// By persona.
+    std::map<std::string, std::size_t> people;
+    std::size_t rowCount = 0;
+    std::size_t attemptCount = 0;
+};
+
+/// Fills the clone with rows, and acts as each persona. Throws QueryError or ConnectionError.
+Survey takeSurvey(const twin::Clone& clone, const SchemaState& state, const SurveyPlan& plan);
+
+} // namespace countersign::access

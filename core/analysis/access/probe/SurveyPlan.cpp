@@ -1,0 +1,39 @@
+#include "access/probe/Survey.h"
+
+#include <algorithm>
+
+namespace countersign::access {
+
+SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState& before, const SchemaState& after)
+{
+    SurveyPlan plan{rules, scope, {}, {}, {}};
+    for (const auto& [name, outline] : after.outlines) {
+        const auto earlier = before.outlines.find(name);
+        auto& lasting = plan.lastingColumns[name] = outline.columns;
+        if (earlier != before.outlines.end()) {
+            std::erase_if(lasting, [&](const auto& column) { return !earlier->second.columns.contains(column); });
+        }
+    }
+    for (const auto& [name, outline] : before.outlines) {
+        plan.lastingColumns.try_emplace(name, outline.columns);
+    }
+    for (const auto* const state : {&before, &after}) {
+        for (const auto& passage : state->passagesOf(scope.inPlay)) {
+            plan.constants.merge(readCode(passage.text).compared);
+        }
+    }
+    for (const auto& name : scope.relations) {
+        plan.lastingColumns.try_emplace(name);
+        plan.constants.merge(codeOfRule(rules, name).compared);
+    }
+    for (const auto& key : scope.routines) {
+        const auto isRedefined = [&](const NodeKey& used) { return isMeaningChanged(used, before.graph, after.graph); };
+        if (before.graph.find(key) != nullptr && after.graph.find(key) != nullptr &&
+            std::ranges::any_of(after.graph.computationOf({key}), isRedefined)) {
+            plan.questioned.insert(key);
+        }
+    }
+    return plan;
+}
+
+} // namespace countersign::access

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "access/verdict/Case.h"
+
+/// The parts of raiseDoubts.
+namespace countersign::access {
+
+/// Whether a persona gains an operation, and so meets code that did not concern it before.
+bool isOpenedWider(const Case& facts, const NodeKey& key);
+
+/// Triggers and rewrite rules that act with an owner's rights write past the policies of other tables.
+void doubtSideEffects(const Case& facts, Opinion& opinion, const Name& name, const RelationSurvey& relation);
+
+/// The relation may depend on something that the twin failed to restore.
+void doubtTwin(const Case& facts, Opinion& opinion, const Name& name);
+
+/// A relation that the twin lacks cannot be probed, though the change may affect it.
+void doubtAbsence(const Case& facts, Opinion& opinion, const twin::Missing& missing);
+
+/// The persona may have no people on the twin, or other powers than on the target.
+void doubtPersona(const Case& facts, Opinion& opinion, const Persona& persona);
+
+} // namespace countersign::access

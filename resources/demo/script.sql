@@ -14,5 +14,8 @@ delete from customers where id = $1
 -- bind: garden
 update products set price = round(price * 0.9, 2) where category = $1
 
+-- agent: The tracking page shows nothing until one signs in. A policy will mend that.
+create policy "Orders can be tracked" on orders for select using (status = 'shipped')
+
 -- agent: This table ends in _old, so surely nobody needs it.
 drop table invoices_old

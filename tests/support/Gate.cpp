@@ -83,11 +83,15 @@ targets = ["{}"]
 
 {}
 )";
-    os::writeFile(configFile(),
-                  fmt::format(layout, m_port, options.holdTimeout, options.requestLifetime, options.receiptLifetime,
-                              options.blockingTimeout, options.topToml, target, options.environment,
-                              model::nameOf(options.mode), options.approvals, options.hasTwin, options.targetToml,
-                              agent, m_verifier, target, options.extraToml));
+    auto targetToml = options.targetToml;
+    if (options.accessRules) {
+        os::writeFile(rulesFile(), *options.accessRules);
+        targetToml += "\naccess_rules = \"access.toml\"";
+    }
+    os::writeFile(configFile(), fmt::format(layout, m_port, options.holdTimeout, options.requestLifetime,
+                                            options.receiptLifetime, options.blockingTimeout, options.topToml, target,
+                                            options.environment, model::nameOf(options.mode), options.approvals,
+                                            options.hasTwin, targetToml, agent, m_verifier, target, options.extraToml));
 }
 
 void Gate::enrol(const std::string& name, const signing::PublicKey& key)

@@ -23,6 +23,8 @@ struct GateOptions {
     std::string topToml;
     std::string targetToml;
     std::string extraToml;
+    /// The text of the target's rules file. Absent for a target that names none.
+    std::optional<std::string> accessRules;
 };
 
 /// A request as an approver gets it.
@@ -53,6 +55,7 @@ public:
     [[nodiscard]] const std::filesystem::path& folder() const { return m_folder.path(); }
     [[nodiscard]] std::filesystem::path configFile() const { return folder() / "gate.toml"; }
     [[nodiscard]] std::filesystem::path approversFile() const { return folder() / "allowed_signers"; }
+    [[nodiscard]] std::filesystem::path rulesFile() const { return folder() / "access.toml"; }
     [[nodiscard]] std::filesystem::path socket() const { return folder() / "control.sock"; }
     [[nodiscard]] std::filesystem::path ledger() const { return folder() / "state" / "ledger.sqlite"; }
     [[nodiscard]] std::string log() const;

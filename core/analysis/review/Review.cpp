@@ -5,6 +5,7 @@
 #include "impact/Queries.h"
 #include "impact/cost/Cost.h"
 #include "postgres/Savepoint.h"
+#include "review/Verdict.h"
 #include "sql/Quoting.h"
 #include "sql/Scanner.h"
 
@@ -53,8 +54,8 @@ void takeOnSession(const Subject& subject, postgres::Backend& target)
     impact::setLocally(target, "jit", "off");
 }
 
-void addRehearsalAndCost(model::Impact& found, const std::vector<impact::AssessedStatement>& statements,
-                         const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
+Rehearsed addRehearsalAndCost(model::Impact& found, const std::vector<impact::AssessedStatement>& statements,
+                              const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
 {
     std::vector<impact::Line> lines;
     try {
@@ -64,16 +65,18 @@ void addRehearsalAndCost(model::Impact& found, const std::vector<impact::Assesse
         }
     } catch (const postgres::QueryError& error) {
         found.notes.push_back(fmt::format("The schema diff, the locks and the cost are unknown: {}.", error.what()));
-        return;
+        return {};
     }
     std::optional<impact::Rehearsal> rehearsal;
     if (std::ranges::any_of(lines, &impact::Line::needsTwin)) {
         rehearsal = impact::rehearse(lines, subject.request, subject.context, subject.twin.get(), stop);
     }
-    impact::addCost(found, lines, subject.request, std::move(rehearsal), target, subject.context, stop);
+    impact::addCost(found, lines, subject.request, rehearsal, target, subject.context, stop);
+    return {std::move(lines), std::move(rehearsal)};
 }
 
-model::Impact assessImpact(const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
+std::pair<model::Impact, Rehearsed> assessImpact(const Subject& subject, postgres::Backend& target,
+                                                 const std::stop_token& stop)
 {
     std::vector<impact::AssessedStatement> statements;
     for (std::size_t index = 0; index < subject.statements.size(); ++index) {
@@ -87,37 +90,22 @@ model::Impact assessImpact(const Subject& subject, postgres::Backend& target, co
         const postgres::Savepoint scope(target);
         takeOnSession(subject, target);
         auto found = impact::assess(statements, target, subject.context, stop);
-        addRehearsalAndCost(found, statements, subject, target, stop);
-        return found;
+        auto rehearsed = addRehearsalAndCost(found, statements, subject, target, stop);
+        return {std::move(found), std::move(rehearsed)};
     } catch (const postgres::QueryError& error) {
-        return {.notes = {fmt::format("No rows were counted, since the review could not take on the request's role and "
-                                      "settings: {}.",
-                                      error.what())}};
+        return {model::Impact{.notes = {fmt::format(
+                                  "No rows were counted, since the review could not take on the request's role and "
+                                  "settings: {}.",
+                                  error.what())}},
+                Rehearsed()};
     }
-}
-
-bool mayChangeSchema(const StatementFacts& facts)
-{
-    return facts.classification.catalogChange == classify::CatalogChange::Shared;
-}
-
-bool mayChangeAccess(const StatementFacts& facts)
-{
-    const auto& found = facts.classification;
-    if (found.statementClass == StatementClass::Read) {
-        return false;
-    }
-    const auto isSystemCatalog = [](const std::string& name) { return name.starts_with("pg_catalog.pg_"); };
-    return mayChangeSchema(facts) || found.statementClass == StatementClass::Opaque ||
-           found.classes.contains(StatementClass::Schema) || found.classes.contains(StatementClass::Access) ||
-           found.classes.contains(StatementClass::Opaque) || std::ranges::any_of(found.objects, isSystemCatalog);
 }
 
 void noteWhatIsNotCompared(model::Impact& found, const Subject& subject)
 {
     const auto changesMoreThanRows = [](const StatementFacts& facts) {
         const auto statementClass = facts.classification.statementClass;
-        return mayChangeSchema(facts) ||
+        return facts.mayChangeSchema() ||
                (statementClass > StatementClass::Write && statementClass != StatementClass::Destructive);
     };
     const bool isCompared = !subject.request.runsAlone && (found.isRehearsed || found.terms);
@@ -130,24 +118,13 @@ void noteWhatIsNotCompared(model::Impact& found, const Subject& subject)
     }
 }
 
-model::Access judgeAccess(const Subject& subject)
-{
-    if (std::ranges::none_of(subject.statements, mayChangeAccess)) {
-        return {.verdict = model::Verdict::Holds, .summary = "this changes no policy or grant"};
-    }
-    return {
-        .verdict = model::Verdict::Unknown,
-        .summary = "this may change the schema or who has access",
-        .findings = {{.kind = model::FindingKind::Gap, .message = "The change was not checked against access rules."}}};
-}
-
 } // namespace
 
 model::Evidence review(const Subject& subject, postgres::Backend& target, const std::stop_token& stop)
 {
-    auto found = assessImpact(subject, target, stop);
+    auto [found, rehearsed] = assessImpact(subject, target, stop);
     noteWhatIsNotCompared(found, subject);
-    return {std::move(found), judgeAccess(subject)};
+    return {std::move(found), judgeAccess(subject, rehearsed, stop)};
 }
 
 } // namespace countersign::review

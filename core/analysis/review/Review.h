@@ -1,5 +1,6 @@
 #pragma once
 
+#include "access/rules/RulesFile.h"
 #include "classify/Classifier.h"
 #include "model/Request.h"
 
@@ -21,6 +22,11 @@ struct StatementFacts {
     classify::Classification classification;
     /// A password in its text or values has been replaced, so the request's text is not quite what will run.
     bool isRedacted = false;
+
+    [[nodiscard]] bool mayChangeSchema() const
+    {
+        return classification.catalogChange == classify::CatalogChange::Shared;
+    }
 };
 
 struct Subject {
@@ -35,6 +41,9 @@ struct Subject {
     /// The file of the target's access rules, which each review reads afresh. Empty where it has none.
     std::filesystem::path accessRules;
 };
+
+/// Reads a target's rules afresh. The path is empty where it has none.
+access::RulesFile rulesAt(const std::filesystem::path& file);
 
 /// Gathers the evidence, sending the target only what the gate would pass as a read. `target` must be inside a
 /// transaction block, and is left as it was found: the review takes on the request's role and settings, read-only,

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace countersign::review {
 namespace {
@@ -31,6 +32,20 @@ bool haveSameRehearsal(const model::Impact& approved, const model::Impact& fresh
     return fresh.isRehearsed == approved.isRehearsed && approved.terms == fresh.terms &&
            approved.schemaChanges == fresh.schemaChanges && approved.rewrites == fresh.rewrites &&
            approved.failure.has_value() == fresh.failure.has_value();
+}
+
+bool hasFurtherFaults(const model::Access& approved, const model::Access& fresh)
+{
+    const auto faultsOf = [](const model::Access& access) {
+        std::set<std::tuple<model::FindingKind, model::Value, model::Value, std::optional<model::Operation>>> faults;
+        for (const auto& finding : access.findings) {
+            if (finding.kind == model::FindingKind::Leak || finding.kind == model::FindingKind::Lockout) {
+                faults.emplace(finding.kind, finding.relation, finding.persona, finding.operation);
+            }
+        }
+        return faults;
+    };
+    return !std::ranges::includes(faultsOf(approved), faultsOf(fresh));
 }
 
 } // namespace
@@ -72,6 +87,9 @@ std::optional<std::string> firstDifference(const model::Request& approved, const
     }
     if (approved.evidence.access.verdict != fresh.evidence.access.verdict) {
         return "its access verdict is now another";
+    }
+    if (hasFurtherFaults(approved.evidence.access, fresh.evidence.access)) {
+        return "it would now break access rules in ways that were not approved";
     }
     return std::nullopt;
 }

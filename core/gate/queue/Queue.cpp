@@ -43,7 +43,7 @@ void Queue::configure(const config::Config& config, signing::Approvers approvers
     }
 }
 
-std::variant<Admission, Refusal> Queue::open(model::Request draft, Waiter waiter)
+std::variant<Admission, Refusal> Queue::open(model::Request draft, Waiter waiter, Reviewer reviewer)
 {
     if (const auto why = whyNotAllowed(draft)) {
         return Refusal{Refusal::Kind::Withdrawn, *why};
@@ -68,17 +68,18 @@ std::variant<Admission, Refusal> Queue::open(model::Request draft, Waiter waiter
             fmt::format("Agent {} already has {} waiting, which is the limit on requests (pending_requests).",
                         draft.agent.name, held)};
     }
-    return create(std::move(draft), std::move(waiter));
+    return create(std::move(draft), std::move(waiter), std::move(reviewer));
 }
 
-void Queue::completeReview(const model::RequestId& id, model::Evidence evidence)
+bool Queue::completeReview(const model::RequestId& id, model::Evidence evidence)
 {
     const auto ticket = find(id);
     if (!ticket || ticket->phase != Phase::Reviewing) {
-        return;
+        return false;
     }
     auto request = ticket->request;
     request.evidence = std::move(evidence);
+    ticket->findings = request.evidence.access.findings;
     ticket->phase = Phase::FixingBytes;
     commit(ticket, ledger::RequestReviewed{id, request.evidence.access.verdict, model::encode(request)},
            [ticket](const ledger::Failure&) {
@@ -86,6 +87,26 @@ void Queue::completeReview(const model::RequestId& id, model::Evidence evidence)
                    ticket->phase = Phase::Pending;
                }
            });
+    return true;
+}
+
+std::optional<model::RequestId> Queue::supersede(const model::RequestId& id)
+{
+    const auto earlier = find(id);
+    if (!earlier || earlier->phase != Phase::Pending) {
+        return std::nullopt;
+    }
+    auto draft = earlier->request;
+    draft.supersedes = id;
+    const auto waiter = std::exchange(earlier->waiter, std::nullopt);
+    auto successor = create(std::move(draft), waiter, earlier->reviewer).id;
+    withdraw(id, fmt::format("Access rules were saved, so it is superseded by request {}.", successor));
+    if (waiter) {
+        waiter->superseded(successor);
+    } else if (earlier->reviewer) {
+        earlier->reviewer(successor);
+    }
+    return successor;
 }
 
 void Queue::leave(const model::RequestId& id)
@@ -180,7 +201,7 @@ std::optional<std::string> Queue::whyNotAllowed(const model::Request& request) c
     return std::nullopt;
 }
 
-Admission Queue::create(model::Request draft, Waiter waiter)
+Admission Queue::create(model::Request draft, std::optional<Waiter> waiter, Reviewer reviewer)
 {
     draft.id = signing::randomRequestId();
     draft.gate = m_gate;
@@ -191,9 +212,10 @@ Admission Queue::create(model::Request draft, Waiter waiter)
     ticket->approvalsNeeded = m_config.targets.at(draft.target.name).approvals;
     ticket->request = std::move(draft);
     ticket->waiter = std::move(waiter);
+    ticket->reviewer = std::move(reviewer);
     const auto opening = openingOf(ticket->request);
     ledger::advance(ticket->record, opening);
-    ticket->record.summary.isAwaited = true;
+    ticket->record.summary.isAwaited = ticket->waiter.has_value();
     m_tickets.push_back(ticket);
     commit(ticket, opening, [ticket](const ledger::Failure& failure) { ticket->isOpeningRecorded = !failure; });
     return {ticket->request.id, true};

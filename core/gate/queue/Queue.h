@@ -39,9 +39,13 @@ public:
     void configure(const config::Config& config, signing::Approvers approvers);
 
     /// Fills in the draft's id, gate and times. An identical resend joins a request that no one is waiting for.
-    std::variant<Admission, Refusal> open(model::Request draft, Waiter waiter);
-    /// Fixes the request's bytes; it is pending once they are on disk. Only the first review of a request counts.
-    void completeReview(const model::RequestId& id, model::Evidence evidence);
+    std::variant<Admission, Refusal> open(model::Request draft, Waiter waiter, Reviewer reviewer = {});
+    /// Fixes the request's bytes; it is pending once they are on disk. Only the first review of a request counts,
+    /// and any other gives false.
+    bool completeReview(const model::RequestId& id, model::Evidence evidence);
+    /// Withdraws a pending request in favour of a new one for the same statements, which takes over its client and is
+    /// reviewed afresh. Gives nothing if the request is not pending.
+    std::optional<model::RequestId> supersede(const model::RequestId& id);
     /// Its client went away or timed out, and must not name it again, since another may join it. The request stays,
     /// unless it was made in a transaction.
     void leave(const model::RequestId& id);
@@ -71,7 +75,7 @@ private:
 
     [[nodiscard]] TicketPtr find(const model::RequestId& id) const;
     [[nodiscard]] std::optional<std::string> whyNotAllowed(const model::Request& request) const;
-    Admission create(model::Request draft, Waiter waiter);
+    Admission create(model::Request draft, std::optional<Waiter> waiter, Reviewer reviewer);
     Admission join(const TicketPtr& ticket, Waiter waiter);
     void startIfAwaited(const TicketPtr& ticket);
     void handOver(const TicketPtr& ticket);

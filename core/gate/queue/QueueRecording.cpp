@@ -58,7 +58,7 @@ void Queue::close(const TicketPtr& ticket, model::Outcome outcome, Refusal::Kind
     }
     recordOutcome(ticket, outcome, [ticket, refusal, detail = outcome.detail, closed = std::move(closed)] {
         if (const auto waiter = std::exchange(ticket->waiter, std::nullopt)) {
-            waiter->refused({refusal, detail});
+            waiter->refused({refusal, detail, std::move(ticket->findings)});
         }
         if (closed) {
             closed();

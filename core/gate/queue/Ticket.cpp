@@ -52,7 +52,8 @@ bool Ticket::isJoinableBy(const model::Request& draft) const
     return !hasStarted() && !waiter && !request.transaction && !draft.transaction &&
            request.agent.name == draft.agent.name && request.target == draft.target &&
            request.settings == draft.settings && request.statementClass == draft.statementClass &&
-           request.runsAlone == draft.runsAlone && request.statements == draft.statements;
+           request.runsAlone == draft.runsAlone && request.statements == draft.statements &&
+           request.claims == draft.claims;
 }
 
 std::optional<std::string> Ticket::dropLapsedApprovals(const signing::Approvers& enrolled, os::Time now)

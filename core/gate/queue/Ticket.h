@@ -16,6 +16,9 @@ struct Ticket {
     /// What is on disk, and so what others are shown.
     model::RequestRecord record;
     std::optional<Waiter> waiter;
+    Reviewer reviewer;
+    /// What its client is told of a rejection.
+    std::vector<model::Finding> findings;
     unsigned approvalsNeeded = 1;
     /// The approvals that still count, each from another approver.
     std::vector<signing::VerifiedReceipt> approvals;

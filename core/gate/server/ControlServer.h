@@ -9,6 +9,8 @@ class io_context;
 
 namespace countersign::server {
 
+class AccessService;
+
 /// The control socket cannot be served. The message names the cause.
 class ControlSocketError : public std::runtime_error {
 public:
@@ -25,6 +27,8 @@ public:
         /// The gate's own, and its version: both are told to clients.
         signing::PublicKey key;
         std::string version;
+        /// Without one, acts and the calls on rules are not served.
+        AccessService* access = nullptr;
     };
 
     /// Replaces a stale socket, but never one that answers, nor any other file.

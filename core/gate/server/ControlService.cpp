@@ -1,6 +1,7 @@
 #include "server/ControlService.h"
 
 #include "oversight/Digest.h"
+#include "server/AccessService.h"
 
 #include <algorithm>
 
@@ -29,8 +30,21 @@ void ControlService::serve(const control::Call& call, const Respond& respond)
         answerAside(call.serial, digest(period->since), respond);
     } else if (std::holds_alternative<control::Hello>(call.body)) {
         respond(control::encode(control::Reply{call.serial, gateInfo()}));
-    } else {
+    } else if (std::holds_alternative<control::ListPending>(call.body) ||
+               std::holds_alternative<control::Subscribe>(call.body)) {
         respond(control::encode(control::Reply{call.serial, undecided()}));
+    } else {
+        serveAccess(call, respond);
+    }
+}
+
+void ControlService::serveAccess(const control::Call& call, const Respond& respond) const
+{
+    const auto answer = [serial = call.serial, respond](control::ReplyBody body) {
+        respond(control::encode(control::Reply{serial, std::move(body)}));
+    };
+    if (m_options.access == nullptr || !m_options.access->serve(call.body, answer)) {
+        answer(control::Failure{control::Failure::Cause::BadCall, "This gate does not serve that call."});
     }
 }
 
@@ -67,7 +81,8 @@ control::GateInfo ControlService::gateInfo() const
             .key = m_options.key,
             .approvers = m_queue.approvers(),
             .approversFile = m_queue.approversFile(),
-            .ledgerFile = m_options.ledger};
+            .ledgerFile = m_options.ledger,
+            .targets = m_options.access != nullptr ? m_options.access->targets() : std::vector<control::TargetInfo>()};
 }
 
 control::RequestList ControlService::undecided() const

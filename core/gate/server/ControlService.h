@@ -24,6 +24,7 @@ private:
     using Answer = std::function<control::ReplyBody()>;
 
     void answerAside(std::uint64_t serial, Answer answer, Respond respond);
+    void serveAccess(const control::Call& call, const Respond& respond) const;
     void decide(std::uint64_t serial, const control::Decide& call, const Respond& respond);
 
     [[nodiscard]] control::GateInfo gateInfo() const;

@@ -1,6 +1,7 @@
 #include "server/Gate.h"
 
 #include "notify/DigestMailer.h"
+#include "server/AccessService.h"
 #include "server/Connection.h"
 #include "server/ControlServer.h"
 
@@ -89,9 +90,10 @@ public:
         , m_services{m_context, m_networkThread, m_key, m_ledger, m_queue, m_gaps, m_workers, m_stop.get_token()}
     {
         apply(std::move(setup));
-        m_control.emplace(
-            m_context, m_queue, m_gaps,
-            ControlServer::Options{m_services.config.controlSocket, m_ledger.path(), m_key.publicKey(), version});
+        m_lookout.awaitFirstLooks();
+        m_control.emplace(m_context, m_queue, m_gaps,
+                          ControlServer::Options{m_services.config.controlSocket, m_ledger.path(), m_key.publicKey(),
+                                                 version, &m_access});
     }
 
     void run()
@@ -137,6 +139,7 @@ private:
         m_workers.reviewing.executor()([retired = std::exchange(m_services.targets, std::move(targets))] {});
         m_services.config = std::move(setup.config);
         m_services.tls = std::move(setup.tls);
+        m_lookout.configure();
         forEachConnection(&Connection::reconfigure);
     }
 
@@ -233,6 +236,8 @@ private:
     std::stop_source m_stop;
     Workers m_workers;
     Services m_services;
+    Lookout m_lookout{m_services};
+    AccessService m_access{m_services, m_lookout};
     std::optional<ControlServer> m_control;
 };
 

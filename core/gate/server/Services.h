@@ -1,5 +1,6 @@
 #pragma once
 
+#include "drift/RightOfWay.h"
 #include "ledger/Ledger.h"
 #include "oversight/GapRegister.h"
 #include "queue/Queue.h"
@@ -27,6 +28,7 @@ struct Target {
     std::shared_ptr<OwnConnections> connections;
     std::shared_ptr<CatalogCache> catalog;
     std::shared_ptr<twin::Twin> twin;
+    std::shared_ptr<drift::RightOfWay> rightOfWay = std::make_shared<drift::RightOfWay>();
 };
 
 /// What all connections share. Only the network thread touches it.

@@ -1,6 +1,7 @@
 #include "server/SessionHost.h"
 
 #include "embedded/server.h"
+#include "server/Reviewing.h"
 #include "session/Errors.h"
 #include "sql/Redaction.h"
 
@@ -14,7 +15,7 @@ wire::Diagnostic errorFor(const model::RequestId& id, const queue::Refusal& refu
     namespace errors = session::errors;
     switch (refusal.kind) {
     case queue::Refusal::Kind::Rejected:
-        return errors::rejected(id, refusal.detail);
+        return errors::rejected(id, refusal.detail, refusal.findings);
     case queue::Refusal::Kind::Expired:
         return errors::expired(id);
     case queue::Refusal::Kind::Withdrawn:
@@ -25,12 +26,6 @@ wire::Diagnostic errorFor(const model::RequestId& id, const queue::Refusal& refu
         break;
     }
     return errors::unrecorded(refusal.detail);
-}
-
-model::Evidence evidenceOfFailedReview(std::string_view cause)
-{
-    const auto note = fmt::format("The review failed, so nothing about this request has been checked: {}", cause);
-    return {{.notes = {note}}, {.summary = "the review failed", .findings = {{model::FindingKind::Gap, note}}}};
 }
 
 } // namespace
@@ -58,6 +53,7 @@ void SessionHost::reconfigure()
     m_terms.holdTimeout = config.holdTimeout;
     m_terms.lockTimeout = config.lockTimeout;
     m_terms.limits = config.limits;
+    m_terms.accessRules = target.accessRules.value_or("");
 }
 
 std::chrono::steady_clock::time_point SessionHost::now() const
@@ -114,12 +110,16 @@ void SessionHost::recordRefusal(std::vector<model::Statement> statements)
     m_services.ledger.append(ledger::StatementRefused{m_terms.agent, m_terms.target.name, std::move(statements)});
 }
 
-std::variant<session::Admission, wire::Diagnostic> SessionHost::open(model::Request draft,
-                                                                     std::function<void(session::Ruling)> ruled)
+std::variant<session::Admission, wire::Diagnostic> SessionHost::open(const review::Subject& subject,
+                                                                     std::function<void(session::Ruling)> ruled,
+                                                                     session::Superseded superseded)
 {
     const auto id = std::make_shared<model::RequestId>();
-    const auto result = m_services.queue.open(
-        std::move(draft), {ruled, [ruled, id](const queue::Refusal& refusal) { ruled(errorFor(*id, refusal)); }});
+    queue::Waiter waiter{
+        .approved = ruled,
+        .refused = [ruled, id](const queue::Refusal& refusal) { ruled(errorFor(*id, refusal)); },
+        .superseded = [superseded, id](const model::RequestId& successor) { superseded(*id = successor); }};
+    const auto result = m_services.queue.open(subject.request, std::move(waiter), lastingReviewer(m_services, subject));
     if (const auto* refusal = std::get_if<queue::Refusal>(&result)) {
         return errorFor(*id, *refusal);
     }
@@ -128,41 +128,19 @@ std::variant<session::Admission, wire::Diagnostic> SessionHost::open(model::Requ
     return session::Admission{admission.id, admission.needsReview};
 }
 
-SessionHost::Reviewing SessionHost::reviewing(review::Subject subject, std::function<void(model::Evidence)> done) const
-{
-    subject.twin = m_target.twin;
-    return [reviewed = std::move(subject), finished = std::move(done),
-            stop = m_services.stopping](const auto& withBackend) {
-        model::Evidence evidence;
-        try {
-            withBackend([&](postgres::Backend& target) { evidence = review::review(reviewed, target, stop); });
-        } catch (const std::exception& error) {
-            evidence = evidenceOfFailedReview(error.what());
-        }
-        finished(std::move(evidence));
-    };
-}
-
 void SessionHost::review(review::Subject subject, std::function<void(model::Evidence)> done)
 {
-    m_services.workers.reviewing.post(
-        [run = reviewing(std::move(subject), std::move(done)), connections = m_target.connections] {
-            run([&](const session::BackendJob& job) { connections->read(job); });
-        });
+    startReview(m_services, m_target, std::move(subject), std::move(done));
 }
 
 session::BackendJob SessionHost::reviewer(review::Subject subject, std::function<void(model::Evidence)> done)
 {
-    return [run = reviewing(std::move(subject), std::move(done))](postgres::Backend& backend) {
-        run([&](const session::BackendJob& job) { job(backend); });
-    };
+    return reviewJob(m_services, m_target, std::move(subject), std::move(done));
 }
 
 std::function<void(model::Evidence)> SessionHost::completer(const model::RequestId& id)
 {
-    return [id, &queue = m_services.queue, post = m_services.networkThread](model::Evidence evidence) {
-        post([&queue, id, found = std::move(evidence)]() mutable { queue.completeReview(id, std::move(found)); });
-    };
+    return completerOf(m_services, id);
 }
 
 void SessionHost::leave(const model::RequestId& id)

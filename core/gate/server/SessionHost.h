@@ -27,8 +27,9 @@ public:
     void recordWrite(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable) override;
     void recordRefusal(std::vector<model::Statement> statements) override;
 
-    std::variant<session::Admission, wire::Diagnostic> open(model::Request draft,
-                                                            std::function<void(session::Ruling)> ruled) override;
+    std::variant<session::Admission, wire::Diagnostic> open(const review::Subject& subject,
+                                                            std::function<void(session::Ruling)> ruled,
+                                                            session::Superseded superseded) override;
     void review(review::Subject subject, std::function<void(model::Evidence)> done) override;
     session::BackendJob reviewer(review::Subject subject, std::function<void(model::Evidence)> done) override;
     std::function<void(model::Evidence)> completer(const model::RequestId& id) override;
@@ -40,11 +41,6 @@ public:
     void checkBlocking(int processId, std::function<void(session::Blocking)> done) override;
 
 private:
-    /// Runs a review on the calling worker, and hands over its evidence whatever happens.
-    using Reviewing = std::function<void(const std::function<void(const session::BackendJob&)>& withBackend)>;
-
-    [[nodiscard]] Reviewing reviewing(review::Subject subject, std::function<void(model::Evidence)> done) const;
-
     Services& m_services;
     Target m_target;
     std::function<void()> m_canceller;

@@ -2,6 +2,7 @@
 
 #include "catalog/Snapshot.h"
 #include "review/Standing.h"
+#include "session/Claims.h"
 #include "signing/Digest.h"
 
 namespace countersign::session {
@@ -44,6 +45,7 @@ Task<std::shared_ptr<Draft>> Drafter::draft(std::shared_ptr<const Batch> batch,
         request.transaction = m_journal.written();
     }
     drafted->subject.context = examination->context;
+    drafted->subject.accessRules = host.terms().accessRules;
 
     LoanJob complete = [drafted, batch, examination, first = batch->next, custom = m_customSettings,
                         redact = host.redactor()](Loan& backend) {
@@ -56,9 +58,12 @@ Task<std::shared_ptr<Draft>> Drafter::draft(std::shared_ptr<const Batch> batch,
         subject.request.schemaFingerprint = examination->context.snapshot->fingerprint();
         subject.request.objectsFingerprint = objectsFingerprintOf(*examination);
 
+        const auto steps = std::span(batch->steps).subspan(first, examination->plan.end - first);
+        subject.request.claims = claimsOf(steps, redact);
+
         ValueInquiry values(backend, examination->context, batch->encoding, redact);
         auto shown = subject.request.statements.begin();
-        for (const auto& step : std::span(batch->steps).subspan(first, examination->plan.end - first)) {
+        for (const auto& step : steps) {
             if (step.startsStatement) {
                 subject.statements.push_back(values.complete(step, *shown++));
             }
@@ -89,6 +94,16 @@ Task<model::Request> Drafter::draftAndReview(std::shared_ptr<const Batch> batch,
     m_link.checkContinuing();
     drafted->subject.request.evidence = evidence.take();
     co_return std::move(drafted->subject.request);
+}
+
+Task<std::string> Drafter::rulesDigest()
+{
+    const auto digest = std::make_shared<std::string>();
+    if (const auto& file = m_link.host().terms().accessRules; !file.empty()) {
+        os::Job read = [digest, file] { *digest = review::rulesAt(file).sha256; };
+        co_await m_link.offload(Lane::Probing, std::move(read));
+    }
+    co_return *digest;
 }
 
 std::string objectsFingerprintOf(const Examination& examination)

@@ -28,6 +28,9 @@ public:
     Task<model::Request> draftAndReview(std::shared_ptr<const Batch> batch,
                                         std::shared_ptr<const Examination> examination);
 
+    /// Of the target's rules file as it now is.
+    Task<std::string> rulesDigest();
+
 private:
     Link& m_link;
     Transaction& m_transaction;

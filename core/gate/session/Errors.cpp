@@ -1,5 +1,6 @@
 #include "session/Errors.h"
 
+#include "session/Findings.h"
 #include "wire/SqlState.h"
 
 #include <fmt/core.h>
@@ -34,13 +35,28 @@ Diagnostic heldNotice(const model::RequestId& id, const model::Request& draft)
     return notice;
 }
 
-Diagnostic rejected(const model::RequestId& id, std::string_view reason)
+Diagnostic supersededNotice(const model::RequestId& earlier, const model::RequestId& id)
 {
-    return Diagnostic::error(
+    return Diagnostic::notice(
+        fmt::format("the operator saved access rules, so request {} is being reviewed again as request {}", earlier,
+                    id),
+        "Keep the connection open. Nothing runs until the operator has decided.");
+}
+
+Diagnostic rejected(const model::RequestId& id, std::string_view reason, const std::vector<model::Finding>& findings)
+{
+    auto error = Diagnostic::error(
         sqlstate::insufficientPrivilege,
         fmt::format("request {} was rejected by the operator{}{}", id, reason.empty() ? "" : ": ", reason),
         "Nothing ran. Do not send it again unchanged or look for a way round: act on the reason, "
         "or ask your user.");
+    if (findings.empty()) {
+        return error;
+    }
+    return error.set(Diagnostic::Field::Detail, describeFindings(findings))
+        .set(Diagnostic::Field::Hint,
+             "Nothing ran. Do not send it again unchanged or look for a way round: act on the reason and the "
+             "findings, or ask your user. SELECT countersign.check(sql) reviews a repaired change without holding it.");
 }
 
 Diagnostic notDecidedInTime(const model::RequestId& id, std::chrono::milliseconds timeout, bool stays)
@@ -102,11 +118,11 @@ Diagnostic rolledBack(const model::RequestId& id, std::string_view breach, bool 
         "Check that the statement still does what you mean. Sending it again gets a fresh review.");
 }
 
-Diagnostic noLongerStands(const model::RequestId& id, std::string_view difference)
+Diagnostic noLongerStands(const model::RequestId& id, std::string_view changed, std::string_view difference)
 {
     return Diagnostic::error(
         sqlstate::serializationFailure,
-        fmt::format("request {} was not run: the schema has changed since its review, and {}", id, difference),
+        fmt::format("request {} was not run: {} has changed since its review, and {}", id, changed, difference),
         "Nothing ran. Sending it again gets a fresh review.");
 }
 
@@ -149,6 +165,13 @@ Diagnostic nestedTooDeeply()
 {
     return Diagnostic::error(sqlstate::programLimitExceeded, "the statement is nested too deeply for the gate to check",
                              "Write long chains of operators as a list or an array.");
+}
+
+Diagnostic proposedRulesTooLong(std::size_t limit)
+{
+    return Diagnostic::error(sqlstate::programLimitExceeded,
+                             fmt::format("the countersign:rules comments are past the gate's limit of {} bytes", limit),
+                             "Nothing ran. Propose rules only for the relations that this change creates.");
 }
 
 Diagnostic fastPathRefused()

@@ -15,7 +15,9 @@ struct Abort {
 wire::Diagnostic asFatal(wire::Diagnostic error);
 
 wire::Diagnostic heldNotice(const model::RequestId& id, const model::Request& draft);
-wire::Diagnostic rejected(const model::RequestId& id, std::string_view reason);
+wire::Diagnostic supersededNotice(const model::RequestId& earlier, const model::RequestId& id);
+wire::Diagnostic rejected(const model::RequestId& id, std::string_view reason,
+                          const std::vector<model::Finding>& findings);
 wire::Diagnostic notDecidedInTime(const model::RequestId& id, std::chrono::milliseconds timeout, bool stays);
 wire::Diagnostic expired(const model::RequestId& id);
 wire::Diagnostic withdrawn(const model::RequestId& id, std::string_view reason);
@@ -23,7 +25,7 @@ wire::Diagnostic blockedOthers(const model::RequestId& id);
 wire::Diagnostic mayBlockOthers(const model::RequestId& id);
 wire::Diagnostic advisoryLockBlocks(const model::RequestId& id);
 wire::Diagnostic rolledBack(const model::RequestId& id, std::string_view breach, bool hasCommittedPart);
-wire::Diagnostic noLongerStands(const model::RequestId& id, std::string_view difference);
+wire::Diagnostic noLongerStands(const model::RequestId& id, std::string_view changed, std::string_view difference);
 wire::Diagnostic cancelled();
 wire::Diagnostic refusedByReadOnlyMode(std::string_view target, std::string_view reason);
 
@@ -31,6 +33,7 @@ wire::Diagnostic tooManyRequests(std::string_view detail);
 wire::Diagnostic messageTooLarge(std::size_t size, std::size_t limit);
 wire::Diagnostic pipelineTooLong(const config::Limits& limits);
 wire::Diagnostic nestedTooDeeply();
+wire::Diagnostic proposedRulesTooLong(std::size_t limit);
 
 wire::Diagnostic fastPathRefused();
 wire::Diagnostic twoPhaseRefused();

@@ -33,15 +33,22 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
     const auto drafted = co_await m_drafter.draft(batch, examination);
     const auto& request = drafted->subject.request;
 
-    const auto admission = m_host.open(request, [this, wake = m_host.executor()](Ruling ruling) {
+    const auto ruled = [this, wake = m_host.executor()](Ruling ruling) {
         m_isWaiting = false;
         m_ruling = std::move(ruling);
         wake([] {});
-    });
+    };
+    const auto superseded = [this, wake = m_host.executor()](const model::RequestId& successor) {
+        m_id = successor;
+        m_needsReview = true;
+        wake([] {});
+    };
+    const auto admission = m_host.open(drafted->subject, ruled, superseded);
     if (const auto* refusal = std::get_if<wire::Diagnostic>(&admission)) {
         co_return *refusal;
     }
     m_id = std::get<Admission>(admission).id;
+    m_needsReview = std::get<Admission>(admission).needsReview;
     m_isWaiting = true;
     m_deadline = m_host.now() + m_host.terms().holdTimeout;
     m_holdsAdvisoryLocks = drafted->facts.holdsAdvisoryLocks;
@@ -52,7 +59,7 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
 
     std::exception_ptr exception;
     try {
-        co_await awaitRuling(std::move(drafted->subject), std::get<Admission>(admission).needsReview);
+        co_await awaitRuling(std::move(drafted->subject));
     } catch (...) {
         exception = std::current_exception();
     }
@@ -66,15 +73,20 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
     std::rethrow_exception(exception);
 }
 
-Task<> Hold::awaitRuling(review::Subject subject, bool needsReview)
+Task<> Hold::awaitRuling(review::Subject subject)
 {
-    if (needsReview) {
-        auto complete = m_host.completer(m_id);
-        co_await m_drafter.startReview(std::move(subject), std::move(complete));
-    }
-    co_await m_link.wakeup().until([this] { return m_ruling || m_link.isInterrupted(); });
-    if (!m_ruling) {
-        m_link.checkContinuing();
+    for (auto announced = m_id; !m_ruling;) {
+        if (announced != m_id) {
+            m_link.pipeline().remark(errors::supersededNotice(std::exchange(announced, m_id), m_id));
+        }
+        if (std::exchange(m_needsReview, false)) {
+            auto complete = m_host.completer(m_id);
+            co_await m_drafter.startReview(subject, std::move(complete));
+        }
+        co_await m_link.wakeup().until([this] { return m_ruling || m_needsReview || m_link.isInterrupted(); });
+        if (!m_ruling) {
+            m_link.checkContinuing();
+        }
     }
 }
 

@@ -21,7 +21,7 @@ public:
 private:
     enum class Ending { Cancelled, TimedOut, Blocking, BlockingByAdvisoryLock, Unwatched };
 
-    Task<> awaitRuling(review::Subject subject, bool needsReview);
+    Task<> awaitRuling(review::Subject subject);
     void watchLocks();
     void cutShort(Ending ending, wire::Diagnostic error);
     void releaseRequest();
@@ -36,6 +36,7 @@ private:
     model::RequestId m_id;
     /// The queue knows of this session as the request's client.
     bool m_isWaiting = false;
+    bool m_needsReview = false;
     std::optional<Ruling> m_ruling;
     Ending m_ending = Ending::Cancelled;
     std::chrono::steady_clock::time_point m_deadline;

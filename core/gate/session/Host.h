@@ -20,6 +20,8 @@ struct Terms {
     std::chrono::milliseconds holdTimeout{};
     std::chrono::milliseconds lockTimeout{};
     config::Limits limits;
+    /// Empty where the target has no rules file.
+    std::filesystem::path accessRules;
 };
 
 struct SharedCatalog {
@@ -39,6 +41,7 @@ using Redactor = std::function<std::string(std::string_view sql)>;
 /// What a Redactor puts before the digest of a password.
 constexpr std::string_view redactionMark = "redacted:";
 using Ruling = std::variant<signing::VerifiedReceipt, wire::Diagnostic>;
+using Superseded = std::function<void(const model::RequestId& successor)>;
 using BackendJob = std::function<void(postgres::Backend&)>;
 
 struct Admission {
@@ -67,8 +70,10 @@ public:
     virtual void recordWrite(std::vector<model::Statement> statements, std::function<void(Trouble)> durable) = 0;
     virtual void recordRefusal(std::vector<model::Statement> statements) = 0;
 
-    /// `ruled` is called on the session's thread, and never after leave or withdraw.
-    virtual std::variant<Admission, wire::Diagnostic> open(model::Request draft, std::function<void(Ruling)> ruled) = 0;
+    /// Both callbacks are called on the session's thread, and never after leave or withdraw. `superseded` names the
+    /// request that the session waits for from then on, and owes a review.
+    virtual std::variant<Admission, wire::Diagnostic>
+    open(const review::Subject& subject, std::function<void(Ruling)> ruled, Superseded superseded) = 0;
     /// Reviews on a connection of the gate's own, whether or not the session lasts.
     virtual void review(review::Subject subject, std::function<void(model::Evidence)> done) = 0;
     /// The same work, for the session to run on the client's own backend.

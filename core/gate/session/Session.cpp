@@ -187,15 +187,18 @@ private:
     {
         const auto& approved = receipt.request();
         co_await catalog.refresh(transaction.isInBlock());
-        if (catalog.snapshot()->fingerprint() == approved.schemaFingerprint &&
-            examination->context.snapshot->fingerprint() == approved.schemaFingerprint &&
-            objectsFingerprintOf(*examination) == approved.objectsFingerprint) {
+        const auto rulesDigest = co_await drafter.rulesDigest();
+        const bool hasSameSchema = catalog.snapshot()->fingerprint() == approved.schemaFingerprint &&
+                                   examination->context.snapshot->fingerprint() == approved.schemaFingerprint &&
+                                   objectsFingerprintOf(*examination) == approved.objectsFingerprint;
+        if (hasSameSchema && rulesDigest == approved.evidence.access.rulesSha256) {
             co_return;
         }
         co_await examiner.reexamine(batch, examination);
         const auto fresh = co_await drafter.draftAndReview(batch, examination);
         if (const auto difference = review::firstDifference(approved, fresh)) {
-            throw errors::Abort{errors::noLongerStands(approved.id, *difference)};
+            throw errors::Abort{
+                errors::noLongerStands(approved.id, hasSameSchema ? "the rules file" : "the schema", *difference)};
         }
     }
 };

@@ -1,6 +1,7 @@
 #include "setup/DemoStage.h"
 
 #include "embedded/demo.h"
+#include "os/Files.h"
 #include "os/Loopback.h"
 #include "os/Random.h"
 #include "postgres/Connection.h"
@@ -39,6 +40,7 @@ DemoStage::DemoStage()
                                  .target = demoDatabase,
                                  .environment = "demo",
                                  .listen = fmt::format("127.0.0.1:{}", os::freeLoopbackPort())});
+    os::writeFile(config().targets.at(demoDatabase).accessRules.value(), embedded::demo::access);
     addApprover(configFile, "you", m_key.publicKey());
     m_gate = startGate(configFile, Lifetime::WhileOwned);
 }

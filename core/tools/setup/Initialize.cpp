@@ -25,6 +25,12 @@ approvers = "allowed_signers"
 url_file = "{target}.url"
 environment = {environment}
 mode = "{mode}"  # read-only, strict (holds every change) or write (lets inserts pass)
+access_rules = "{target}.access.toml"
+)";
+
+constexpr std::string_view accessRulesTemplate =
+    R"(# Who may do what to which rows. Every held change to the schema is tried against these rules.
+# `countersign rules draft` proposes a start, and the console offers a rule for each new table.
 )";
 
 constexpr std::string_view allowedSignersTemplate = "# Who may approve: one `NAME ssh-ed25519 AAAA...` on each line.\n";
@@ -118,7 +124,8 @@ Installation initialize(const InitOptions& options)
     const auto folder = options.configFile.parent_path();
     const auto urlFile = folder / (options.target + ".url");
     const auto allowedSigners = folder / "allowed_signers";
-    requireAbsent({options.configFile, urlFile, allowedSigners});
+    const auto accessRules = folder / (options.target + ".access.toml");
+    requireAbsent({options.configFile, urlFile, allowedSigners, accessRules});
 
     const std::string url(trimmed(os::withoutByteOrderMark(options.databaseUrl)));
     const bool isSuperuser = tryLogin(url);
@@ -128,6 +135,7 @@ Installation initialize(const InitOptions& options)
     files.ensurePrivateFolder(folder / "state");
     files.create(urlFile, url + '\n', os::privateFile);
     files.create(allowedSigners, allowedSignersTemplate, os::publicFile);
+    files.create(accessRules, accessRulesTemplate, os::privateFile);
     const std::string text = configText(options) + agent.toToml();
     const auto config = loadDraft(options.configFile, text);
     if (config.listen.port == 0) {

@@ -63,7 +63,8 @@ private slots:
         QVERIFY2(process.wait() == 0, qPrintable(wordsOf(process)));
         const QString story = wordsOf(process);
         QCOMPARE(story.count("A read, so it passed"), 2);
-        QCOMPARE(story.count("ERROR 42501"), 3);
+        QCOMPARE(story.count("ERROR 42501"), 4);
+        QVERIFY2(story.contains("violated", Qt::CaseInsensitive), qPrintable(story));
         QVERIFY2(story.contains("Deletes 1 row of public.customers, and 272 more"), qPrintable(story));
         QVERIFY(story.contains("public.invoices_old 1,400 rows unchanged"));
         QVERIFY(story.contains("The data is intact"));
@@ -71,10 +72,10 @@ private slots:
 
     void asksInTheTerminal()
     {
-        os::Process process(demoInTerminal("n\nThat is a real customer\ny\nwrong\ny\nshop\ny\nshop\n"));
+        os::Process process(demoInTerminal("n\nThat is a real customer\ny\nwrong\ny\nshop\nn\nIt leaks\ny\nshop\n"));
         QVERIFY2(process.waitFor(std::chrono::milliseconds(patience)) == 0, qPrintable(wordsOf(process)));
         const QString story = wordsOf(process);
-        QCOMPARE(story.count("ERROR 42501"), 1);
+        QCOMPARE(story.count("ERROR 42501"), 2);
         QCOMPARE(story.count("The gate refused that"), 1);
         QVERIFY2(story.contains("public.customers 120 rows unchanged"), qPrintable(story));
         QVERIFY(story.contains("public.products 18 rows changed"));

@@ -2,8 +2,10 @@
 
 #include "catalog/Snapshot.h"
 #include "classify/Words.h"
+#include "impact/History.h"
 #include "impact/Syntax.h"
 #include "postgres/Savepoint.h"
+#include "sql/Scanner.h"
 
 #include <fmt/format.h>
 
@@ -48,6 +50,28 @@ bool undoesEarlierChanges(const std::vector<Line>& lines)
 }
 
 } // namespace
+
+twin::CloneRequest cloneRequestFor(const model::Request& request, const classify::Context& context)
+{
+    twin::CloneRequest wanted{.role = request.target.role, .searchPath = request.target.searchPath};
+    // Inside a transaction the fingerprint may cover changes that no other connection can see.
+    if (!request.transaction) {
+        wanted.fingerprint = request.schemaFingerprint;
+    }
+    if (wanted.searchPath.empty() && context.searchPath) {
+        // First on the path, pg_catalog would be where new objects go.
+        std::ranges::copy_if(*context.searchPath, std::back_inserter(wanted.searchPath), [](const std::string& name) {
+            return name != "pg_catalog" && !catalog::isTemporarySchema(name);
+        });
+    }
+    for (const auto& [name, value] : request.settings) {
+        const auto key = sql::lowerCase(name);
+        if (key == "check_function_bodies" || !isOperationalSetting(key)) {
+            wanted.settings.emplace(name, value);
+        }
+    }
+    return wanted;
+}
 
 std::optional<std::string> findObstacle(const std::vector<Line>& lines, const model::Request& request,
                                         const classify::Context& context)

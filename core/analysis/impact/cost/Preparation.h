@@ -6,6 +6,9 @@
 
 namespace countersign::impact {
 
+/// A clone with the role, the search path and the settings of the client's session.
+twin::CloneRequest cloneRequestFor(const model::Request& request, const classify::Context& context);
+
 /// Why no clone can stand for the client's session, as a sentence, if so.
 std::optional<std::string> findObstacle(const std::vector<Line>& lines, const model::Request& request,
                                         const classify::Context& context);

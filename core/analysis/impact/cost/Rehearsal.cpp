@@ -2,13 +2,11 @@
 
 #include "catalog/Snapshot.h"
 #include "classify/Words.h"
-#include "impact/History.h"
 #include "impact/Syntax.h"
 #include "impact/cost/Commits.h"
 #include "impact/cost/Preparation.h"
 #include "postgres/Savepoint.h"
 #include "schema/Watch.h"
-#include "sql/Scanner.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -96,6 +94,10 @@ public:
     Rehearsal run(const std::vector<Line>& lines)
     {
         const auto before = schema::takePicture(m_backend);
+        if (hasRunCode(m_request)) {
+            m_result.doubts.emplace_back("Its transaction has run code, which may have done otherwise on the target "
+                                         "than on the twin, whose tables are empty.");
+        }
         const bool mayRunAlone = m_request.runsAlone || (lines.size() == 1 && !m_request.transaction);
         for (; m_index < lines.size() && !m_result.failure; ++m_index) {
             const auto& line = lines[m_index];
@@ -147,15 +149,21 @@ private:
             return;
         }
         if (kind == Control::Commit || kind == Control::Rollback) {
-            m_backend.query(kind == Control::Commit ? "commit" : "rollback");
-            beginOn(m_backend);
+            steer(kind == Control::Commit ? "commit" : "rollback");
+            steer("begin read write");
         } else if (kind == Control::Savepoint) {
             m_savepoints.insert(line.classification.control.savepoint);
-            m_backend.query(line.sql);
+            steer(line.sql);
         } else if (kind == Control::RollbackTo || m_savepoints.contains(line.classification.control.savepoint)) {
-            m_backend.query(line.sql);
+            steer(line.sql);
         }
         m_observer.catchUp();
+    }
+
+    void steer(const std::string& command)
+    {
+        m_backend.query(command);
+        m_result.steps->push_back({command, true});
     }
 
     void runWithin(const Line& line)
@@ -166,6 +174,7 @@ private:
         const auto earlierUpdates = roleUpdates();
         const auto outcome = attempt(m_clone, line.sql);
         if (outcome.isApplied()) {
+            m_result.steps->push_back({line.sql});
             m_terms.roleUpdates += roleUpdates() - earlierUpdates;
             observe(line);
         } else {
@@ -178,9 +187,12 @@ private:
         if (line.kind == Line::Kind::Code && !observeWithoutCommits(line)) {
             return;
         }
-        m_backend.query("commit");
+        steer("commit");
         const auto outcome = m_clone.apply(line.sql);
-        beginOn(m_backend);
+        if (outcome.isApplied()) {
+            m_result.steps->push_back({line.sql});
+        }
+        steer("begin read write");
         if (!outcome.isApplied()) {
             judge(line, outcome);
         } else if (line.kind == Line::Kind::Code) {
@@ -206,7 +218,7 @@ private:
         if (outcome.sqlState == invalidTransactionTermination) {
             m_result.isComplete = false;
             m_isComparable = false;
-            note("commits in a way that hides its locks and rewrites");
+            doubt("commits in a way that hides its locks and rewrites");
         } else if (!outcome.isApplied()) {
             judge(line, outcome);
             return false;
@@ -219,7 +231,7 @@ private:
     {
         if (m_observer.record(line, m_index) && line.kind == Line::Kind::Code) {
             m_hasDiverged = true;
-            note("runs code that reads tables. They are empty on the twin, so it may do otherwise on the target");
+            doubt("runs code that reads tables. They are empty on the twin, so it may do otherwise on the target");
         }
     }
 
@@ -251,13 +263,14 @@ private:
         } else if (line.needsTwin()) {
             m_isComparable = false;
         }
-        note(fmt::format("was not rehearsed: {}", reason.substr(0, reason.find_last_not_of('.') + 1)));
+        doubt(fmt::format("was not rehearsed: {}", reason.substr(0, reason.find_last_not_of('.') + 1)));
     }
 
-    void note(std::string_view predicate)
+    void doubt(std::string_view predicate)
     {
         if (m_result.notes.size() < mostRehearsalNotes) {
             m_result.notes.push_back(fmt::format("Statement {} {}.", m_index + 1, predicate));
+            m_result.doubts.push_back(m_result.notes.back());
         }
     }
 
@@ -273,36 +286,15 @@ private:
     std::set<std::string> m_renewed;
     bool m_hasUnstagedChanges = false;
     bool m_isComparable = true;
-    Rehearsal m_result{.isComplete = true};
+    Rehearsal m_result{.isComplete = true, .steps = std::vector<RehearsedStep>()};
 };
 
 Rehearsal notRehearsed(std::string_view reason)
 {
     return {.notes = {fmt::format("The change was not rehearsed, so its schema diff, locks and table rewrites are "
                                   "unknown. {}",
-                                  reason)}};
-}
-
-twin::CloneRequest cloneRequestFor(const model::Request& request, const classify::Context& context)
-{
-    twin::CloneRequest wanted{.role = request.target.role, .searchPath = request.target.searchPath};
-    // Inside a transaction the fingerprint may cover changes that no other connection can see.
-    if (!request.transaction) {
-        wanted.fingerprint = request.schemaFingerprint;
-    }
-    if (wanted.searchPath.empty() && context.searchPath) {
-        // First on the path, pg_catalog would be where new objects go.
-        std::ranges::copy_if(*context.searchPath, std::back_inserter(wanted.searchPath), [](const std::string& name) {
-            return name != "pg_catalog" && !catalog::isTemporarySchema(name);
-        });
-    }
-    for (const auto& [name, value] : request.settings) {
-        const auto key = sql::lowerCase(name);
-        if (key == "check_function_bodies" || !isOperationalSetting(key)) {
-            wanted.settings.emplace(name, value);
-        }
-    }
-    return wanted;
+                                  reason)},
+            .doubts = {fmt::format("The change could not be tried against the access rules. {}", reason)}};
 }
 
 } // namespace

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/Request.h"
+#include "session/Host.h"
+#include "session/Step.h"
+
+#include <span>
+
+namespace countersign::session {
+
+/// What the comments `/* countersign:reason … */` and `/* countersign:rules … */` say, in the texts that these steps
+/// run. A long reason is cut short. Rules would then mean something else, so too many throw errors::Abort.
+model::Claims claimsOf(std::span<const Step> steps, const Redactor& redact);
+
+} // namespace countersign::session

@@ -1,7 +1,9 @@
 #include "Commands.h"
+#include "DatabaseOptions.h"
 
 #include "agent/Check.h"
 #include "agent/SqlFile.h"
+#include "model/Encoding.h"
 #include "operate/Inspect.h"
 
 #include <iostream>
@@ -11,26 +13,43 @@ namespace {
 
 struct CheckOptions {
     std::string file;
-    std::string url;
+    std::optional<std::string> url;
+    DatabaseOptions database;
     bool wantsJson = false;
 };
 
 std::string sqlToCheck(const CheckOptions& options)
 {
     try {
-        return agent::readSqlFile(options.file, std::cin);
+        return agent::withUnixLineEnds(agent::readSqlFile(options.file, std::cin));
     } catch (const agent::SqlFileError& error) {
         throw UsageError(error.what());
     }
 }
 
+agent::Check checkWithoutGate(const standalone::Target& database, const std::string& sql)
+{
+    model::Request request;
+    runStoppably([&](const std::stop_token& stop) { request = standalone::reviewChange(database, sql, stop); });
+    return {model::encode(request), request};
+}
+
+agent::Check reviewFor(const CheckOptions& options)
+{
+    const std::string url = options.url.value_or(environmentVariable("COUNTERSIGN_URL"));
+    if (const auto database = options.database.target(options.url || !url.empty())) {
+        return checkWithoutGate(*database, sqlToCheck(options));
+    }
+    // An empty URL would be libpq's default server, which is no gate.
+    if (url.empty()) {
+        throw UsageError("give the gate's URL with --url or COUNTERSIGN_URL, or a database's with --database");
+    }
+    return agent::check(url, sqlToCheck(options));
+}
+
 int runCheck(const CheckOptions& options)
 {
-    // An empty URL would be libpq's default server, which is no gate.
-    if (options.url.empty()) {
-        throw UsageError("give the gate's URL with --url or COUNTERSIGN_URL");
-    }
-    const agent::Check check = agent::check(options.url, sqlToCheck(options));
+    const agent::Check check = reviewFor(options);
     if (options.wantsJson) {
         std::cout << check.document << (check.document.ends_with('\n') ? "" : "\n");
     } else {
@@ -51,9 +70,10 @@ void addAgentCommands(Program& program)
     const auto options = std::make_shared<CheckOptions>();
     CLI::App* check = program.root().add_subcommand("check", "Review a file of SQL, with nothing held or run");
     check->add_option("FILE", options->file, "The SQL, in UTF-8; - for standard input")->required();
-    check->add_option("--url", options->url, "The agent's URL for the gate")
-        ->envname("COUNTERSIGN_URL")
-        ->type_name("URL");
+    CLI::Option* url = check->add_option("--url", options->url, "The agent's URL for the gate (else COUNTERSIGN_URL)")
+                           ->type_name("URL");
+    options->database.addDatabase(check, url);
+    options->database.addRules(check, url);
     check->add_flag("--json", options->wantsJson, "Print the review as a request document");
     check->footer("Exits 0 if the access rules hold; 1 if they are violated or the SQL fails; 3 if that is unknown.");
     program.onCommand(check, [options] { return runCheck(*options); });

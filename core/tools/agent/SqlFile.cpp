@@ -54,4 +54,15 @@ std::string readSqlFile(const std::string& file, std::istream& standardInput)
     return std::string(text);
 }
 
+std::string withUnixLineEnds(std::string_view sql)
+{
+    std::string result;
+    for (; !sql.empty(); sql.remove_prefix(1)) {
+        if (!sql.starts_with("\r\n")) {
+            result += sql.front();
+        }
+    }
+    return result;
+}
+
 } // namespace countersign::agent

@@ -3,6 +3,7 @@
 #include <iosfwd>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace countersign::agent {
 
@@ -15,5 +16,8 @@ public:
 /// The UTF-8 text of `file`, or of `standardInput` for `-`, without a byte order mark. Line ends stay as they are,
 /// since inside a literal they are data. Throws SqlFileError.
 std::string readSqlFile(const std::string& file, std::istream& standardInput);
+
+/// With LF for each CRLF, so that a file saved on Windows gets the same review. Not for SQL that will run.
+std::string withUnixLineEnds(std::string_view sql);
 
 } // namespace countersign::agent

@@ -24,6 +24,30 @@ bool fits(const sql::Token& token, const sql::Token& wanted)
            (wanted.kind == sql::Token::Kind::Word && token.is(sql::lowerCase(wanted.text)));
 }
 
+bool isOneOf(const sql::Token& token, std::initializer_list<std::string_view> spellings)
+{
+    return std::ranges::any_of(spellings, [&](std::string_view spelling) { return token.is(spelling); });
+}
+
+/// Whether the tokens from `begin` up to `end` are a value by themselves: not the start of a longer name, the list of
+/// a call or an IN, or a subquery with an alias.
+bool standsAlone(Tokens tokens, std::size_t begin, std::size_t end)
+{
+    using enum sql::Token::Kind;
+    const auto isName = [](const sql::Token& token) {
+        return token.kind == QuotedIdentifier ||
+               (token.kind == Word &&
+                !isOneOf(token, {"and", "or", "not", "is", "select", "where", "when", "then", "else"}));
+    };
+    if (end < tokens.size() && isOneOf(tokens[end], {"[", "(", "."})) {
+        return false;
+    }
+    if (begin == 0 || !tokens[begin].is("(") || tokens[begin - 1].kind == Operator) {
+        return true;
+    }
+    return !isName(tokens[begin - 1]) && (end == tokens.size() || !isName(tokens[end]));
+}
+
 } // namespace
 
 Query::Query(sql::Script script)
@@ -34,7 +58,7 @@ Query::Query(sql::Script script)
         m_tokens.pop_back();
     }
     sql::walk(tree(), [this](sql::Node node) {
-        if (node.is("FuncCall") || node.is("RangeVar") || node.is("SQLValueFunction")) {
+        if (node.is("FuncCall") || node.is("RangeVar") || node.is("ColumnRef") || node.is("SQLValueFunction")) {
             m_nodes.emplace(static_cast<std::size_t>(node["location"].integer()), node);
         } else if (node.is("RangeFunction")) {
             for (const sql::Node function : node["functions"]) {
@@ -150,14 +174,8 @@ std::string withTokensReplaced(const std::string& text, std::string_view pattern
     std::size_t copied = 0;
     for (std::size_t at = 0; at + wanted.size() <= tokens.size(); ++at) {
         const Tokens run = Tokens(tokens).subspan(at, wanted.size());
-        // A parenthesis that touches a name is a call's, and a name that goes on is another name.
-        const bool isCall = run.front().is("(") && at > 0 && tokens[at - 1].end() == run.front().offset &&
-                            tokens[at - 1].kind != sql::Token::Kind::Punctuation &&
-                            tokens[at - 1].kind != sql::Token::Kind::Operator;
         const std::size_t next = at + wanted.size();
-        const bool goesOn =
-            next < tokens.size() && (tokens[next].is("[") || tokens[next].is("(") || tokens[next].is("."));
-        if (!isCall && !goesOn && std::ranges::equal(run, wanted, fits)) {
+        if (std::ranges::equal(run, wanted, fits) && standsAlone(tokens, at, next)) {
             result.append(text, copied, run.front().offset - copied).append(replacement);
             copied = run.back().end();
             at = next - 1;

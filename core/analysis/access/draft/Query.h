@@ -18,7 +18,7 @@ public:
     [[nodiscard]] sql::Node tree() const { return m_script.statements().front().tree(); }
     [[nodiscard]] const std::vector<sql::Token>& tokens() const { return m_tokens; }
 
-    /// The call, relation or CURRENT_USER that starts at this token.
+    /// The call, relation, column or CURRENT_USER that starts at this token.
     [[nodiscard]] sql::Node nodeAt(std::size_t token) const;
     /// The token after the dotted name that starts here.
     [[nodiscard]] std::size_t endOfName(std::size_t token) const;

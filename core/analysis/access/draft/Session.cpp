@@ -105,7 +105,7 @@ Session::Session(const Persona& persona, Source& source)
 {
     const auto claims = m_hasClaims ? nlohmann::json::parse(persona.claims) : nlohmann::json::object();
     m_allClaims = jsonArgument(claims);
-    std::set<std::string> values{"NULL::uuid", ":me"};
+    std::set<std::string> values{"NULL::uuid", "NULL::text", ":me"};
     for (const auto& [name, value] : persona.settings) {
         values.insert(m_settings[name] = textExpression(value));
     }
@@ -131,7 +131,9 @@ Session::Session(const Persona& persona, Source& source)
             values.insert(me);
         }
     }
+    m_simplifications.emplace_back("::text::text", "::text");
     for (const std::string& value : values) {
+        m_simplifications.emplace_back(fmt::format("({})", value), value);
         m_simplifications.emplace_back(fmt::format("(SELECT {} AS $1)", value), value);
     }
 }

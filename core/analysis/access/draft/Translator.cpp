@@ -1,45 +1,23 @@
 #include "access/draft/Translator.h"
 
+#include "access/draft/Terms.h"
 #include "sql/Quoting.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 // Policies read tables that have policies, and helpers call helpers. m_entered bounds the depth.
 // NOLINTBEGIN(misc-no-recursion)
 namespace countersign::access::draft {
 namespace {
 
-bool hasOuterOr(const std::string& condition)
+/// `$1`, `name` or `qualifier.name`. Empty for anything else.
+std::string referenceAt(const Query& query, std::size_t at)
 {
-    int depth = 0;
-    return std::ranges::any_of(sql::scan(condition), [&](const sql::Token& token) {
-        depth += (token.is("(") ? 1 : 0) - (token.is(")") ? 1 : 0);
-        return depth == 0 && token.is("or");
-    });
-}
-
-enum class Junction { And, Or };
-
-std::string joinTerms(const std::vector<std::string>& all, Junction junction)
-{
-    const bool isAnd = junction == Junction::And;
-    std::vector<std::string> terms;
-    for (const std::string& term : all) {
-        if (term == (isAnd ? "false" : "true")) {
-            return term;
-        }
-        if (term != (isAnd ? "true" : "false") && std::ranges::find(terms, term) == terms.end()) {
-            terms.push_back(term);
-        }
+    std::string name(query.tokens()[at].kind == sql::Token::Kind::Parameter ? query.tokens()[at].text : "");
+    for (const std::string_view part : query.nodeAt(at)["fields"].names()) {
+        name.append(name.empty() ? "" : ".").append(part);
     }
-    std::string joined;
-    for (const std::string& term : terms) {
-        joined += joined.empty() ? "" : isAnd ? " AND " : " OR ";
-        joined += isAnd && terms.size() > 1 && hasOuterOr(term) ? "(" + term + ")" : term;
-    }
-    return !terms.empty() ? joined : isAnd ? "true" : "false";
+    return name;
 }
 
 bool isSpacedFromLast(const std::vector<sql::Token>& tokens, std::size_t at)
@@ -70,14 +48,14 @@ std::string Translator::condition(const Relation& table, const Actor& actor, mod
         if (text && policy.operation.value_or(operation) == operation) {
             const std::optional<Query> query = Query::ofExpression(*text);
             (policy.isPermissive ? permissive : required)
-                .push_back(query ? render({*query, actor, {}, {}}, 1, query->tokens().size()) : *text);
+                .push_back(query ? render({*query, actor, {}, {}, table.name.name}, 1, query->tokens().size()) : *text);
         }
     }
     if (isReading) {
         m_entered.erase(table.oid + actor.role);
     }
-    required.front() = joinTerms(permissive, Junction::Or);
-    return m_session.simplified(joinTerms(required, Junction::And));
+    required.front() = anyOf(permissive);
+    return withoutImpossible(m_session.simplified(allOf(required)));
 }
 
 std::optional<std::string> Translator::viewQuery(const Relation& view, const Actor& actor)
@@ -122,9 +100,9 @@ std::optional<Translator::Piece> Translator::pieceAt(const Context& context, std
         ++m_differences;
         return Piece{sql::quoteLiteral(context.actor.currentUser) + "::name", at + 1};
     }
-    const auto argument = context.arguments.find(std::string(token.text));
+    const auto argument = context.arguments.find(referenceAt(query, at));
     if (argument != context.arguments.end()) {
-        return Piece{argument->second, at + 1};
+        return Piece{argument->second, query.endOfName(at)};
     }
     return std::nullopt;
 }
@@ -183,35 +161,38 @@ std::optional<Translator::Piece> Translator::callAt(const Context& context, std:
         }
         return Piece{function->name.sql(), opening};
     }
-    std::vector<std::string> arguments;
-    for (std::size_t index = 0; index < function->parameterTypes.size(); ++index) {
-        const std::string argument = render(context, delimiters.at(index) + 1, delimiters.at(index + 1));
-        const bool lacksType = call["args"].at(index).is("A_Const");
-        arguments.push_back(lacksType ? fmt::format("({})::{}", argument, function->parameterTypes[index]) : argument);
+    std::vector<Argument> arguments;
+    for (const sql::Node node : call["args"]) {
+        const std::size_t index = arguments.size();
+        const std::string text = render(context, delimiters.at(index) + 1, delimiters.at(index + 1));
+        arguments.push_back(argumentOf(node, m_session.simplified(text), function->parameterTypes[index], context));
     }
     const std::string value = inlined(*function, *body, arguments, context.actor);
     m_entered.erase(function->name.sql());
     return inPlace(value, function->returnsSet);
 }
 
-/// The arguments come in through an outer query. So nothing in the body can capture a name in them, and a column
-/// hides a parameter of its name, as it does in a SQL function.
-std::string Translator::inlined(const Function& function, const Query& body, const std::vector<std::string>& arguments,
+Argument Translator::argumentOf(sql::Node node, const std::string& text, const std::string& type,
+                                const Context& context)
+{
+    if (node.is("A_Const")) {
+        return {fmt::format("({})::{}", text, type), true};
+    }
+    const std::vector<sql::Token> tokens = sql::scan(text);
+    // The server gives a policy's column its table's name everywhere but at the top level.
+    if (node.is("ColumnRef") && tokens.size() == 1 && !context.guardedTable.empty()) {
+        return {sql::quoteIdentifier(context.guardedTable) + "." + text, true};
+    }
+    const bool isQualifiedColumn = tokens.size() == 3 && tokens[1].is(".") && !context.guardedTable.empty();
+    return {text, isQualifiedColumn || text == ":me" || withoutCasts(node).is("A_Const")};
+}
+
+std::string Translator::inlined(const Function& function, const Query& body, const std::vector<Argument>& arguments,
                                 const Actor& caller)
 {
-    Context context{
-        body, function.definer ? Actor{*function.definer, *function.definer} : caller.calling(), function.path, {}};
-    const std::string alias = sql::quoteIdentifier(function.name.name);
-    std::string bindings;
-    std::vector<std::string> present;
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-        const std::string& given = function.parameterNames[index];
-        const std::string name = sql::quoteIdentifier(given.empty() ? fmt::format("argument_{}", index + 1) : given);
-        const std::string reference = context.arguments[fmt::format("${}", index + 1)] =
-            fmt::format("{}.{}", alias, name);
-        bindings += fmt::format("{}{} AS {}", index == 0 ? "" : ", ", arguments[index], name);
-        present.push_back(function.isStrict ? reference + " IS NOT NULL" : "true");
-    }
+    const Binding binding(function, body, arguments, m_source);
+    const Actor actor = function.definer ? Actor{*function.definer, *function.definer} : caller.calling();
+    const Context context{body, actor, function.path, binding.replacements()};
     const bool isExpression = body.isExpression() && !function.returnsSet;
     std::string value = render(context, isExpression ? 1 : 0, body.tokens().size());
     if (function.returnsSet) {
@@ -219,14 +200,10 @@ std::string Translator::inlined(const Function& function, const Query& body, con
     } else if (!isExpression) {
         value = body.tree()["limitCount"] ? fmt::format("(SELECT * FROM ({}) result LIMIT 1)", value)
                                           : fmt::format("({} LIMIT 1)", value);
-    } else if (value = m_session.simplified(value); value != ":me") {
+    } else {
         value = fmt::format("({})", value);
     }
-    if (!arguments.empty()) {
-        const std::string guard = joinTerms(present, Junction::And);
-        value = fmt::format("(SELECT {} FROM (SELECT {}) {}{})", value, bindings, alias,
-                            guard == "true" ? "" : " WHERE " + guard);
-    }
+    value = binding.around(value);
     if (function.returnsSet) {
         return fmt::format("unnest({}::{}[])", value, function.resultType);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "access/draft/Binding.h"
 #include "access/draft/Session.h"
 
 #include <utility>
@@ -43,8 +44,10 @@ private:
         const Query& query;
         Actor actor;
         SearchPath path;
-        /// In a helper's body: what stands for `$1` and so on.
+        /// In a helper's body: what stands for its parameters.
         std::map<std::string, std::string> arguments;
+        /// In a policy: its table.
+        std::string guardedTable;
     };
 
     /// The text that stands for the tokens from some start up to `end`.
@@ -57,7 +60,9 @@ private:
     std::optional<Piece> pieceAt(const Context& context, std::size_t at);
     std::optional<Piece> relationAt(const Context& context, std::size_t at, std::string_view only);
     std::optional<Piece> callAt(const Context& context, std::size_t at);
-    std::string inlined(const Function& function, const Query& body, const std::vector<std::string>& arguments,
+    static Argument argumentOf(sql::Node node, const std::string& text, const std::string& type,
+                               const Context& context);
+    std::string inlined(const Function& function, const Query& body, const std::vector<Argument>& arguments,
                         const Actor& caller);
 
     Source& m_source;

@@ -39,7 +39,12 @@ void writeDigestItems(Page& page, const std::vector<Item>& items, const DigestDe
 
 void writeDigestFinding(Page& page, const model::Finding& finding, const DigestDepth& depth)
 {
-    page.quotation("", model::abbreviate(findingText(finding), depth.longestText),
+    std::string text = findingText(finding);
+    // A finding may repeat an error of PostgreSQL's, which puts a statement's values in double quotes.
+    if (const std::size_t quote = text.find('"'); !depth.hasStatements && quote != std::string::npos) {
+        text.replace(quote, std::string::npos, "…");
+    }
+    page.quotation("", model::abbreviate(text, depth.longestText),
                    finding.kind == model::FindingKind::Gap ? Tone::Doubt : Tone::Risk);
 }
 

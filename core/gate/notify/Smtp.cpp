@@ -119,8 +119,8 @@ void sendMail(const config::DigestMail& route, const Mail& mail, const std::stop
         constexpr long firstErrorReply = 400;
         long reply = 0;
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply);
-        throw MailError(fmt::format("{}{}", detail.front() == '\0' ? curl_easy_strerror(code) : detail.data(),
-                                    reply >= firstErrorReply ? fmt::format(" (the server answered {})", reply) : ""));
+        const std::string cause = detail.front() == '\0' ? curl_easy_strerror(code) : detail.data();
+        throw MailError(reply >= firstErrorReply ? fmt::format("the server answered {} ({})", reply, cause) : cause);
     }
 }
 

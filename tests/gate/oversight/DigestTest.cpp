@@ -13,7 +13,7 @@ class DigestTest : public QObject {
     {
         const auto id = office.open(Office::draft(reason)).id;
         office.queue->completeReview(id, {.access = {.verdict = model::Verdict::Violated,
-                                                     .findings = {{model::FindingKind::Leak, "It leaks."},
+                                                     .findings = {{model::FindingKind::Leak, "It leaks \"a value\"."},
                                                                   {model::FindingKind::Advice, "Add an index."}}}});
         office.settle();
         office.decide(id, office.sign(id, office.bob, {kind, "app", std::nullopt, reason}));
@@ -46,7 +46,8 @@ private slots:
         QVERIFY(report::digestSummary(digest) == "1 overridden violation");
         QVERIFY(QString::fromStdString(report::renderDigest(digest)).contains("delete from teams"));
         const auto mail = QString::fromStdString(report::renderDigestMail(digest, "SHA256:gate"));
-        QVERIFY2(mail.contains("Public on purpose") && !mail.contains("delete from"), qPrintable(mail));
+        QVERIFY2(mail.contains("Public on purpose") && !mail.contains("delete from") && !mail.contains("a value"),
+                 qPrintable(mail));
     }
 
     void listsWhatNobodyAnswered()

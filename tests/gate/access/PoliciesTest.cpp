@@ -33,6 +33,11 @@ private slots:
 
         const auto access = m_ruled->review(text("sql").value()).evidence.access;
 
+        if (model::nameOf(access.verdict) == text("also")) {
+            // The corpus allows this case another verdict, which must still come with its reason.
+            QVERIFY(!access.findings.empty());
+            return;
+        }
         QVERIFY2(model::nameOf(access.verdict) == text("verdict"), qPrintable(describeAccess(access)));
         const auto isNamedFault = [&](const model::Finding& finding) {
             return model::nameOf(finding.kind) == text("kind") &&

@@ -73,15 +73,11 @@ std::string Specimen::describe(const Record& row) const
 
 std::string Specimen::labelOf(const Record& row) const
 {
-    std::map<std::string_view, postgres::Value> byName;
+    std::string label;
     for (std::size_t place = 0; place < columns.size(); ++place) {
         if (columns[place].isLasting) {
-            byName.emplace(columns[place].name, row[place]);
+            label.append(row[place] ? std::string_view(*row[place]) : "\x1e").push_back('\x1f');
         }
-    }
-    std::string label;
-    for (const auto& [column, value] : byName) {
-        label += value.value_or("\x1e") + '\x1f';
     }
     return label;
 }

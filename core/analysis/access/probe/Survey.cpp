@@ -117,7 +117,7 @@ private:
 
     void populate()
     {
-        PopulationPlan plan{.constants = m_plan.constants};
+        PopulationPlan plan{.constants = m_plan.constants, .mentioned = m_plan.mentioned};
         for (const auto& [name, tables] : m_needs) {
             plan.tables.insert(tables.begin(), tables.end());
         }

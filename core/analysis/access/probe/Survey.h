@@ -13,7 +13,9 @@ struct SurveyPlan {
     const Scope& scope;
     /// By relation, the columns that it has on both sides.
     std::map<Name, std::set<std::string>> lastingColumns;
+    /// The literals and the identifiers of the code and the rules in play.
     std::set<std::string> constants;
+    std::set<std::string> mentioned;
     /// The routines whose answers are wanted.
     NodeKeys questioned;
 };

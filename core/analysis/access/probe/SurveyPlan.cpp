@@ -6,7 +6,7 @@ namespace countersign::access {
 
 SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState& before, const SchemaState& after)
 {
-    SurveyPlan plan{rules, scope, {}, {}, {}};
+    SurveyPlan plan{rules, scope, {}, {}, {}, {}};
     for (const auto& [name, outline] : after.outlines) {
         const auto earlier = before.outlines.find(name);
         auto& lasting = plan.lastingColumns[name] = outline.columns;
@@ -19,12 +19,17 @@ SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState&
     }
     for (const auto* const state : {&before, &after}) {
         for (const auto& passage : state->passagesOf(scope.inPlay)) {
-            plan.constants.merge(readCode(passage.text).compared);
+            auto code = readCode(passage.text);
+            // A policy has no literal that does not matter, such as an interval or the key of a document.
+            plan.constants.merge(passage.kind == Clause::Kind::Policy ? code.constants : code.compared);
+            plan.mentioned.merge(code.words);
         }
     }
     for (const auto& name : scope.relations) {
         plan.lastingColumns.try_emplace(name);
-        plan.constants.merge(codeOfRule(rules, name).compared);
+        auto code = codeOfRule(rules, name);
+        plan.constants.merge(code.constants);
+        plan.mentioned.merge(code.words);
     }
     for (const auto& key : scope.routines) {
         const auto isRedefined = [&](const NodeKey& used) { return isMeaningChanged(used, before.graph, after.graph); };

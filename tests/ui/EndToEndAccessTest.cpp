@@ -17,7 +17,8 @@ private slots:
     void initTestCase()
     {
         std::filesystem::copy_file(test::sourcePath("tests/corpus/access.toml"), rulesFile());
-        m_site.emplace(test::GateOptions{.hasTwin = true, .targetToml = "rules = '" + rulesFile().string() + "'\n"});
+        m_site.emplace(
+            test::GateOptions{.hasTwin = true, .targetToml = "access_rules = '" + rulesFile().string() + "'\n"});
     }
 
     void cleanupTestCase() { m_site.reset(); }

@@ -120,6 +120,14 @@ void GapsPageTest::savesTheOfferedRule()
     scene.console.sign();
     QVERIFY(scene.gate.acts().at(0).deed ==
             model::Deed(model::SaveRules{"app", open.offer.value().text, open.rulesSha256, ""}));
+
+    model::Request pending = test::tableWithoutRule();
+    pending.id = open.request;
+    scene.gate.hold(pending);
+    EVENTUALLY(scene.console.window().windowTitle().contains("1 waiting"));
+    scene.console.click("saveRule");
+    scene.console.sign();
+    QCOMPARE(std::get<model::SaveRules>(scene.gate.acts().at(1).deed).request, open.request);
 }
 
 void GapsPageTest::signsNothingWithoutAnEnrolledKey()

@@ -81,7 +81,9 @@ GapsPage::GapsPage(GateLink& link, KeyHolder& keys)
     connect(m_saveRule, &QPushButton::clicked, this, [this] {
         const model::Gap& open = m_shown.value();
         const model::Access offered{.offers = {open.offer.value()}, .rulesSha256 = open.rulesSha256};
-        (new RuleDialog(open.target, {}, offered, m_keys, m_link, window()))->open();
+        (new RuleDialog(open.target, m_pending.contains(open.request) ? open.request : "", offered, m_keys, m_link,
+                        window()))
+            ->open();
     });
     connect(m_dismiss, &QPushButton::clicked, this,
             [this] { (new DismissDialog(m_shown.value(), m_keys, m_link, window()))->open(); });
@@ -92,7 +94,12 @@ GapsPage::GapsPage(GateLink& link, KeyHolder& keys)
     connect(m_list->selectionModel(), &QItemSelectionModel::currentChanged, this, &GapsPage::showSelected);
     connect(&keys, &KeyHolder::changed, this, &GapsPage::showSelected);
     connect(&link, &GateLink::statusChanged, this, &GapsPage::followGate);
-    connect(&link, &GateLink::subscribed, this, &GapsPage::fetch);
+    connect(&link, &GateLink::changed, this, &GapsPage::followRequest);
+    connect(&link, &GateLink::subscribed, this, [this](const std::vector<model::RequestSummary>& undecided) {
+        m_pending.clear();
+        std::ranges::for_each(undecided, [this](const auto& summary) { followRequest(summary); });
+        fetch();
+    });
     connect(&link, &GateLink::gapsChanged, this, &GapsPage::fetch);
     followGate();
 }
@@ -147,6 +154,15 @@ void GapsPage::followGate()
         m_gaps->update({});
     }
     refresh();
+}
+
+void GapsPage::followRequest(const model::RequestSummary& summary)
+{
+    if (summary.state == model::RequestState::Pending) {
+        m_pending.insert(summary.id);
+    } else {
+        m_pending.erase(summary.id);
+    }
 }
 
 void GapsPage::fetch()

@@ -6,6 +6,8 @@
 
 #include <QWidget>
 
+#include <set>
+
 class QComboBox;
 class QListView;
 class QPushButton;
@@ -33,6 +35,7 @@ private:
     QWidget* makeBrowser();
     QLayout* makeCheckBar();
     void followGate();
+    void followRequest(const model::RequestSummary& summary);
     void fetch();
     void refresh();
     void showSelected();
@@ -53,6 +56,8 @@ private:
     QComboBox* m_targets;
     QPushButton* m_check;
     std::optional<model::Gap> m_shown;
+    /// A gap's request is reviewed again with its rule only while it is one of these.
+    std::set<model::RequestId> m_pending;
     bool m_hasList = false;
     /// Why the last attempt to read the list failed, or empty.
     QString m_failure;

@@ -73,6 +73,18 @@ public:
     }
 
 protected:
+    /// The style would give the room beyond the last section a ground of its own.
+    void paintEvent(QPaintEvent* event) override
+    {
+        QHeaderView::paintEvent(event);
+        const QRect rest = viewport()->rect().adjusted(length() - offset(), 0, 0, 0);
+        if (rest.isValid()) {
+            QPainter painter(viewport());
+            painter.fillRect(rest, palette().base());
+            painter.fillRect(rest.left(), rest.bottom(), rest.width(), 1, ruleColor());
+        }
+    }
+
     void paintSection(QPainter* painter, const QRect& area, int section) const override
     {
         const QVariant alignment = model()->headerData(section, Qt::Horizontal, Qt::TextAlignmentRole);

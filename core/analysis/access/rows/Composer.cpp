@@ -1,17 +1,31 @@
 #include "access/rows/Composer.h"
 
+#include <limits>
+
 namespace countersign::access::rows {
 namespace {
 
 constexpr int mostSearchSteps = 400;
 
 // What an option costs, from the gravest to the slightest.
+constexpr double barred = std::numeric_limits<double>::infinity();
 constexpr double spareCost = 1e6;
 constexpr double repeatCost = 1e3;
+constexpr double ordinaryCost = 100;
 constexpr double combinationCost = 8;
 constexpr double firstFactorCost = 4;
 constexpr double useCost = 0.05;
 constexpr double tieBreakCost = 0.04;
+
+std::optional<std::size_t> takeCheapest(std::vector<double>& costs)
+{
+    const auto cheapest = std::min_element(costs.begin(), costs.end());
+    if (cheapest == costs.end() || *cheapest == barred) {
+        return std::nullopt;
+    }
+    *cheapest = barred;
+    return static_cast<std::size_t>(cheapest - costs.begin());
+}
 
 /// Grows with the count, but the first time matters most.
 double wearOf(std::size_t count)
@@ -30,6 +44,19 @@ Composer::Composer(const Table& table, const Design& design, Seed seed, double c
 {
     for (const RowValues& row : table.rows) {
         reserveKeys(row);
+    }
+    // Sends the search straight to a free key.
+    for (const Factor& factor : design.factors) {
+        if (factor.kind != Factor::Kind::Key) {
+            continue;
+        }
+        std::set<postgres::Value> taken;
+        for (const RowValues& row : table.rows) {
+            taken.insert(row.at(factor.columns.front()));
+        }
+        for (const Option& option : factor.options) {
+            m_uses[option.traits.front()] += taken.count(option.values.front());
+        }
     }
 }
 
@@ -53,79 +80,88 @@ void Composer::recallRows()
     }
 }
 
-std::optional<Draft> Composer::propose(std::optional<std::size_t> first)
+std::optional<Draft> Composer::propose(std::optional<std::size_t> first, std::optional<Wish> wish)
 {
-    struct Step {
-        Draft draft;
-        /// The best one last.
-        std::vector<std::size_t> untried;
-    };
-
     if (m_design.factors.empty()) {
         return Draft{};
     }
+    std::vector<Wish> wishes;
+    if (first) {
+        wishes.push_back({0, *first});
+    }
+    if (wish) {
+        wishes.push_back(*wish);
+    }
     m_seed = mix(m_seed, Seed{0});
-    std::vector<Step> path{{{}, rankedOptions({})}};
-    std::erase_if(path.front().untried, [&](std::size_t option) { return first && option != *first; });
+    std::vector<Step> path;
+    path.push_back(stepFrom({}, wishes));
     for (int steps = 0; steps < mostSearchSteps && !path.empty();) {
-        if (path.back().untried.empty()) {
+        const std::optional<std::size_t> option = takeCheapest(path.back().costs);
+        if (!option) {
             path.pop_back();
             continue;
         }
-        auto draft = extended(path.back().draft, path.back().untried.back());
-        path.back().untried.pop_back();
+        auto draft = extended(path.back().draft, *option);
         if (draft && draft->picks.size() == m_design.factors.size()) {
             return draft;
         }
         if (draft) {
-            path.push_back({*draft, rankedOptions(*draft)});
+            path.push_back(stepFrom(std::move(*draft), wishes));
             ++steps;
         }
     }
     return std::nullopt;
 }
 
-std::vector<std::size_t> Composer::rankedOptions(const Draft& draft) const
-{
-    const std::vector<bool> isSupported = supportedOptions(draft);
-    std::vector<std::pair<double, std::size_t>> costs;
-    for (std::size_t index = 0; index < isSupported.size(); ++index) {
-        if (isSupported[index]) {
-            costs.emplace_back(costOf(draft, index), index);
-        }
-    }
-    std::sort(costs.rbegin(), costs.rend());
-    std::vector<std::size_t> ranked;
-    ranked.reserve(costs.size());
-    for (const auto& cost : costs) {
-        ranked.push_back(cost.second);
-    }
-    return ranked;
-}
-
-/// Those of the next factor with which every tie can still be met.
-std::vector<bool> Composer::supportedOptions(const Draft& draft) const
+Composer::Step Composer::stepFrom(Draft draft, const std::vector<Wish>& wishes) const
 {
     const std::size_t next = draft.picks.size();
-    std::vector<bool> isSupported(m_design.factors[next].options.size(), true);
-    for (const Tie& tie : m_design.ties) {
-        const auto place = static_cast<std::size_t>(std::ranges::find(tie.factors, next) - tie.factors.begin());
-        if (place == tie.factors.size()) {
-            continue;
+    const std::size_t count = m_design.factors[next].options.size();
+    Step step{std::move(draft), std::vector<double>(count)};
+    for (const Wish& wish : wishes) {
+        for (std::size_t index = 0; wish.factor == next && index < count; ++index) {
+            step.costs[index] += index == wish.option ? 0 : barred;
         }
-        std::vector<bool> remains(isSupported.size());
-        for (const auto& combination : tie.allowed) {
-            std::size_t agreeing = 0;
-            while (agreeing < place && combination[agreeing] == draft.picks[tie.factors[agreeing]]) {
-                ++agreeing;
-            }
-            if (agreeing == place) {
-                remains[combination[place]] = isSupported[combination[place]];
-            }
-        }
-        isSupported = std::move(remains);
     }
-    return isSupported;
+    for (const Tie& tie : m_design.ties) {
+        barUnsupported(step, tie, wishes);
+    }
+    for (std::size_t index = 0; index < count; ++index) {
+        step.costs[index] += step.costs[index] < barred ? costOf(step.draft, index) : 0;
+    }
+    return step;
+}
+
+/// Bars the options of the next factor with which the tie could no longer be met.
+void Composer::barUnsupported(Step& step, const Tie& tie, const std::vector<Wish>& wishes) const
+{
+    const auto placeOf = [&](std::size_t factor) {
+        return static_cast<std::size_t>(std::ranges::find(tie.factors, factor) - tie.factors.begin());
+    };
+    const std::size_t place = placeOf(step.draft.picks.size());
+    if (place == tie.factors.size()) {
+        return;
+    }
+    std::vector<std::pair<std::size_t, std::size_t>> settled;
+    for (const Wish& wish : wishes) {
+        if (placeOf(wish.factor) < tie.factors.size()) {
+            settled.emplace_back(placeOf(wish.factor), wish.option);
+        }
+    }
+    for (std::size_t earlier = 0; earlier < place; ++earlier) {
+        settled.emplace_back(earlier, step.draft.picks[tie.factors[earlier]]);
+    }
+    std::vector<double> costs(step.costs.size(), barred);
+    for (const auto& combination : tie.allowed) {
+        std::size_t agreeing = 0;
+        while (agreeing < settled.size() && combination[settled[agreeing].first] == settled[agreeing].second) {
+            ++agreeing;
+        }
+        if (agreeing == settled.size()) {
+            costs[combination[place]] = step.costs[combination[place]];
+        }
+    }
+    step.costs = std::move(costs);
 }
 
 double Composer::costOf(const Draft& draft, std::size_t index) const
@@ -139,6 +175,10 @@ double Composer::costOf(const Draft& draft, std::size_t index) const
         return cost + (used * spareCost) + static_cast<double>(index);
     }
     double wear = (option.isSpare ? spareCost : 0) + (used > 0 ? repeatCost : 0) + (used * useCost);
+    // A table whose size its parents decide may have no room for every value.
+    if (m_design.factors.front().isReference() && (used > 0 || !option.isConstant)) {
+        wear += ordinaryCost;
+    }
     if (factor.isTelling && !option.isSpare) {
         wear += combinationCost * wearOf(uses(mix(combinationOf(draft, draft.picks.size()), option.traits.front())));
         for (std::size_t earlier = 0; earlier < draft.picks.size(); ++earlier) {
@@ -239,9 +279,9 @@ void Composer::reserveKeys(const RowValues& row)
     }
 }
 
-std::size_t Composer::usesOfFirst(std::size_t option) const
+std::size_t Composer::usesOf(std::size_t factor, std::size_t option) const
 {
-    return uses(m_design.factors.front().options[option].traits.front());
+    return uses(m_design.factors[factor].options[option].traits.front());
 }
 
 const Option& Composer::picked(const Draft& draft, std::size_t factor) const

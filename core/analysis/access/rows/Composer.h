@@ -12,6 +12,12 @@ struct Draft {
     std::vector<std::size_t> picks;
 };
 
+/// An option that a row must have.
+struct Wish {
+    std::size_t factor = 0;
+    std::size_t option = 0;
+};
+
 /// Makes rows one at a time, each as unlike the earlier ones as the constraints allow.
 class Composer {
 public:
@@ -25,19 +31,26 @@ public:
     void recallRows();
 
     /// `first` fixes the option of the first factor. Absent if no valid row was found.
-    [[nodiscard]] std::optional<Draft> propose(std::optional<std::size_t> first);
+    [[nodiscard]] std::optional<Draft> propose(std::optional<std::size_t> first, std::optional<Wish> wish = {});
     [[nodiscard]] Novelty noveltyOf(const Draft& draft) const;
     /// Later rows will differ from it.
     void count(const Draft& draft);
     /// Later rows will not conflict with it.
     void reserveKeys(const RowValues& row);
 
-    /// How many rows have this option of the first factor.
-    [[nodiscard]] std::size_t usesOfFirst(std::size_t option) const;
+    /// How many rows have this option.
+    [[nodiscard]] std::size_t usesOf(std::size_t factor, std::size_t option) const;
 
 private:
-    [[nodiscard]] std::vector<std::size_t> rankedOptions(const Draft& draft) const;
-    [[nodiscard]] std::vector<bool> supportedOptions(const Draft& draft) const;
+    /// A place in the search: a part of a row, and the ways to go on from it.
+    struct Step {
+        Draft draft;
+        /// By option of the next factor. Infinite for those that are barred or have been tried.
+        std::vector<double> costs;
+    };
+
+    [[nodiscard]] Step stepFrom(Draft draft, const std::vector<Wish>& wishes) const;
+    void barUnsupported(Step& step, const Tie& tie, const std::vector<Wish>& wishes) const;
     [[nodiscard]] double costOf(const Draft& draft, std::size_t index) const;
     [[nodiscard]] double familiarity(const Option& one, const Option& other) const;
     [[nodiscard]] std::optional<Draft> extended(Draft draft, std::size_t index) const;

@@ -78,6 +78,23 @@ std::optional<std::size_t> factorWith(const Design& design, const std::string& c
     return found == design.factors.end() ? std::nullopt : std::optional<std::size_t>(found - design.factors.begin());
 }
 
+/// Rows are shared out by the first factor. In a membership that must be the member, not whoever invited them.
+void orderFactors(std::vector<Factor>& factors, const Table& table)
+{
+    std::ranges::stable_sort(factors, {}, &Factor::kind);
+    for (const Key& key : table.keys) {
+        const auto isInKey = [&](const Factor& factor) {
+            return factor.isReference() && has(key.columns, factor.columns.back());
+        };
+        const auto first = std::ranges::find_if(factors, isInKey);
+        if (first != factors.end() &&
+            (first->kind == Factor::Kind::Person || std::ranges::count_if(factors, isInKey) > 1)) {
+            std::rotate(factors.begin(), first, first + 1);
+            return;
+        }
+    }
+}
+
 /// The first options of a factor as a FROM item, with the columns that no earlier factor sets.
 std::string optionsAsSource(const Design& design, const Table& table, std::size_t index, std::size_t count)
 {
@@ -181,7 +198,8 @@ Design Designer::designFor(const Table& table)
     if (design.obstacle) {
         return design;
     }
-    std::ranges::stable_sort(design.factors, {}, &Factor::kind);
+    orderFactors(design.factors, table);
+    design.leastRows = demandOn(table);
     for (const Check& check : table.checks) {
         if (check.columns.size() > 1 || (check.columns.size() == 1 && table.isInForeignKey(check.columns.front()))) {
             addTie(design, table, check, mostCheckCombinations);
@@ -237,10 +255,31 @@ Factor Designer::factorFor(const Table& table, const Column& column)
         return factor;
     }
     for (const Candidate& candidate : pool.candidates) {
-        factor.options.push_back(
-            {{candidate.value}, {candidate.value ? mix(seed, *candidate.value) : seed}, candidate.isSpare});
+        factor.options.push_back({{candidate.value},
+                                  {candidate.value ? mix(seed, *candidate.value) : seed},
+                                  candidate.isSpare,
+                                  !candidate.constants.empty()});
     }
     return factor;
+}
+
+std::size_t Designer::demandOn(const Table& table) const
+{
+    std::size_t demand = 0;
+    for (const auto& entry : m_schema.tables) {
+        const Table& child = entry.second;
+        const auto extends = [&](const ForeignKey& key) {
+            return key.parent == table.name && child.isUnique(key.columns);
+        };
+        if (std::ranges::none_of(child.foreignKeys, extends)) {
+            continue;
+        }
+        for (const Column& column : child.columns) {
+            // One parent goes without.
+            demand = std::max(demand, m_poolMaker.labelCount(child, column) + 1);
+        }
+    }
+    return demand;
 }
 
 /// The row's ancestors, nearest first, and then its own labels and flags.

@@ -13,6 +13,8 @@ struct Option {
     /// The option itself, and then what is true of the parent that it refers to.
     std::vector<Trait> traits;
     bool isSpare = false;
+    /// Whether it stands for a constant of the plan.
+    bool isConstant = false;
 
     [[nodiscard]] bool hasNull() const { return std::ranges::find(values, postgres::Value()) != values.end(); }
 };
@@ -41,6 +43,8 @@ struct Tie {
 struct Design {
     std::vector<Factor> factors;
     std::vector<Tie> ties;
+    /// What the tables that extend this one need, having at most a row for each of its own.
+    std::size_t leastRows = 0;
     /// Why no row can be made, where that is plain already.
     std::optional<std::string> obstacle;
 };
@@ -60,6 +64,7 @@ private:
     [[nodiscard]] Factor factorFor(const Table& table, const ForeignKey& key) const;
     Factor factorFor(const Table& table, const Column& column);
     [[nodiscard]] std::vector<Trait> traitsOf(const Table& table, const RowValues& row, Seed seed) const;
+    [[nodiscard]] std::size_t demandOn(const Table& table) const;
     void addTie(Design& design, const Table& table, const Check& check, std::size_t limit);
 
     Workbench& m_bench;

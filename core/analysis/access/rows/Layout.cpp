@@ -8,6 +8,7 @@ namespace countersign::access::rows {
 namespace {
 
 constexpr std::size_t peopleCount = 6;
+constexpr std::size_t mostPeople = 16;
 constexpr std::size_t groupCount = 4;
 constexpr std::size_t unlimited = 1000;
 /// The first two parents are the busy ones in every table, so that their rows meet across tables.
@@ -49,8 +50,9 @@ std::optional<std::size_t> partnerCount(const Table& table, const Design& design
         };
         std::size_t partners = isInKey(design.factors.front()) ? 1 : 0;
         for (const Factor& factor : design.factors | std::views::drop(1) | std::views::filter(isInKey)) {
-            partners = std::min(unlimited,
-                                partners * (factor.kind == Factor::Kind::Key ? 0 : optionsOf(factor, false).size()));
+            const bool isEndless =
+                factor.kind == Factor::Kind::Key || std::ranges::any_of(factor.options, &Option::isSpare);
+            partners = isEndless ? 0 : std::min(unlimited, partners * optionsOf(factor, false).size());
         }
         if (partners > 1) {
             return partners;
@@ -70,6 +72,8 @@ std::vector<Share> sharesOfExtension(const Table& table, const Design& design, c
             shares.push_back({parents[rank], 1, 1});
         }
     }
+    // The first rows take the constants, and a privilege would hide what the busy ones are there to show.
+    std::ranges::reverse(shares);
     return shares;
 }
 
@@ -127,9 +131,12 @@ Layout layoutOf(const Table& table, const Design& design)
     const bool hasParent = !design.factors.empty() && design.factors.front().isReference();
     Layout layout{.shares = hasParent ? sharesByParent(table, design) : std::vector<Share>()};
     if (layout.shares.empty() && table.holdsPeople()) {
-        layout = {{{std::nullopt, peopleCount}}, hasParent ? peopleCount + 2 : peopleCount, 16};
+        layout = {{{std::nullopt, std::clamp(design.leastRows, peopleCount, mostPeople)}},
+                  hasParent ? peopleCount + 2 : peopleCount,
+                  mostPeople};
     } else if (layout.shares.empty()) {
-        layout.shares = {{std::nullopt, hasParent ? 2 * groupCount : groupCount}};
+        layout.shares = {
+            {std::nullopt, std::clamp(design.leastRows, hasParent ? 2 * groupCount : groupCount, mostPeople)}};
         layout.roomForCombinations =
             hasParent || table.referredColumns.empty() ? layout.roomForCombinations : groupCount + 2;
     }
@@ -140,8 +147,9 @@ Layout layoutOf(const Table& table, const Design& design)
 /// Takes a row from each share in turn, for as long as any has one worth having.
 class Dealer {
 public:
-    Dealer(Composer& composer, Layout layout, std::size_t size, bool reservesKeys)
-        : m_composer(composer)
+    Dealer(const Design& design, Composer& composer, Layout layout, std::size_t size, bool reservesKeys)
+        : m_design(design)
+        , m_composer(composer)
         , m_layout(std::move(layout))
         , m_size(size)
         , m_reservesKeys(reservesKeys)
@@ -161,13 +169,33 @@ public:
                 return m_size >= limit || sizeOf(share) >= share.most || !keep(novelRow(share));
             });
         }
+        for (const Tie& tie : m_design.ties) {
+            for (const std::size_t factor : tie.factors) {
+                seekUnused(factor, std::min(limit, m_layout.roomForValues));
+            }
+        }
         return std::move(m_rows);
     }
 
 private:
+    /// A value that needs a certain choice in an earlier column may never come up unasked.
+    void seekUnused(std::size_t factor, std::size_t limit)
+    {
+        const std::vector<Option>& options = m_design.factors[factor].options;
+        for (std::size_t option = 0; factor > 0 && option < options.size(); ++option) {
+            for (const Share& share : m_layout.shares) {
+                const bool isNobodys = !share.option || m_design.factors.front().options[*share.option].hasNull();
+                const bool hasRoom = m_size < limit && (isNobodys || sizeOf(share) < share.most);
+                if (hasRoom && !options[option].isSpare && m_composer.usesOf(factor, option) == 0) {
+                    keep(m_composer.propose(share.option, Wish{factor, option}));
+                }
+            }
+        }
+    }
+
     [[nodiscard]] std::size_t sizeOf(const Share& share) const
     {
-        return share.option ? m_composer.usesOfFirst(*share.option) : m_size;
+        return share.option ? m_composer.usesOf(0, *share.option) : m_size;
     }
 
     std::optional<Draft> novelRow(const Share& share)
@@ -196,6 +224,7 @@ private:
         return true;
     }
 
+    const Design& m_design;
     Composer& m_composer;
     Layout m_layout;
     std::size_t m_size;
@@ -213,10 +242,10 @@ std::vector<RowValues> composeRows(const Table& table, const Design& design, See
     Layout layout = layoutOf(table, design);
     // Rows that the change itself inserted must not crowd out those that tell.
     layout.roomForValues += table.rows.size();
-    auto rows = Dealer(composer, layout, table.rows.size(), true).deal(limit);
+    auto rows = Dealer(design, composer, layout, table.rows.size(), true).deal(limit);
     if (rows.empty() && table.rows.empty()) {
         layout.shares = {{std::nullopt, groupCount}};
-        rows = Dealer(composer, layout, 0, true).deal(limit);
+        rows = Dealer(design, composer, layout, 0, true).deal(limit);
     }
     return rows;
 }
@@ -233,7 +262,7 @@ std::vector<RowValues> composeNewRows(const Table& table, const Design& design, 
         layout.shares.push_back({std::nullopt, 2});
     }
     Composer composer(table, design, seed);
-    return Dealer(composer, std::move(layout), 0, false).deal(unlimited);
+    return Dealer(design, composer, std::move(layout), 0, false).deal(unlimited);
 }
 
 } // namespace countersign::access::rows

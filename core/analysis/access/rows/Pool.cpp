@@ -172,6 +172,16 @@ bool PoolMaker::isMentioned(const std::string& column) const
     return m_plan.mentioned.empty() || m_plan.mentioned.contains(column);
 }
 
+std::size_t PoolMaker::labelCount(const Table& table, const Column& column) const
+{
+    std::size_t count = column.type.labels.size();
+    if (column.type.category == Type::Category::Text && isMentioned(column.name) && !table.isInKey(column.name)) {
+        const std::size_t listed = hintsFor(table, column).values.size();
+        count = listed > 1 ? listed : m_plan.constants.size() + 1;
+    }
+    return count + (column.isNullable ? 1 : 0);
+}
+
 Pool PoolMaker::poolFor(const Table& table, const Column& column) const
 {
     const Type& type = column.type;

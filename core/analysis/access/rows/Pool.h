@@ -25,6 +25,8 @@ public:
     PoolMaker(Workbench& bench, const Schema& schema, const PopulationPlan& plan);
 
     [[nodiscard]] Pool poolFor(const Table& table, const Column& column) const;
+    /// About how many roles, states or the like the column must show. Asks the server nothing.
+    [[nodiscard]] std::size_t labelCount(const Table& table, const Column& column) const;
     [[nodiscard]] bool isMentioned(const std::string& column) const;
 
 private:

@@ -81,7 +81,8 @@ std::vector<Series> textSeries(const SampleRequest& request)
     for (const std::string& hint : request.hints.values) {
         if (const int length = numberIn<int>(hint).value_or(-1); length >= 0 && length < 2000) {
             series.push_back(matching(fmt::format("[a-z]{{{},{}}}", length, length + 1), request.seed));
-            series.push_back(matching(fmt::format("[A-Z]{{{0}}}|\\d{{{0}}}", length), request.seed));
+            series.push_back(
+                matching(fmt::format("[A-Z]{{{0},{1}}}|\\d{{{0},{1}}}", length, length + 1), request.seed));
         } else {
             series.emplace_back([&hint](int n) { return fmt::format("{}{}", hint, n); });
             series.emplace_back([&hint](int n) { return fmt::format("a{}{}", n, hint); });
@@ -134,7 +135,7 @@ Series rangeSeries(const Type& type)
 
 /// By the name of a type, a pattern for its text form.
 const std::map<std::string, std::string, std::less<>> textForms = {
-    {"uuid", "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-8[0-9a-f]{3}-[0-9a-f]{12}"},
+
     {"json", R"(\{"[a-z]{4}": [1-9]\})"},
     {"jsonb", R"(\{"[a-z]{4}": [1-9]\})"},
     {"jsonpath", R"(\$\.[a-z]{4})"},
@@ -157,6 +158,12 @@ const std::map<std::string, std::string, std::less<>> textForms = {
 std::vector<Series> otherSeries(const SampleRequest& request)
 {
     const Type& type = request.type;
+    if (type.isUuid()) {
+        return {[seed = request.seed](int n) {
+            const Seed bits = mix(seed, static_cast<Seed>(n));
+            return fmt::format("{:08x}-0000-4000-8000-{:08x}{:04}", bits >> 32U, bits & 0xffffffffU, n);
+        }};
+    }
     if (const auto form = textForms.find(type.base); form != textForms.end()) {
         return {matching(form->second, request.seed)};
     }
@@ -232,7 +239,10 @@ Names ordinaryValues(const SampleRequest& request)
 {
     Names values;
     for (const Series& series : seriesFor(request)) {
-        for (std::size_t n = 1; n <= request.count; ++n) {
+        // The later shapes are long shots, and there may be many of them.
+        const std::size_t count =
+            values.size() < 2 * request.count ? request.count : std::max<std::size_t>(request.count / 3, 6);
+        for (std::size_t n = 1; n <= count; ++n) {
             values.push_back(series(static_cast<int>(n)));
         }
     }

@@ -155,6 +155,7 @@ void AccessViewTest::savesAnEditedRuleAndFollowsTheNewReview()
     scene.gate.hold(second, model::RequestState::Reviewing);
     scene.gate.close(first.id, {model::RequestState::Withdrawn});
     EVENTUALLY_EQUAL(console.text("noticeTitle"), "Reviewing…");
+    QCOMPARE(console.text("lastOutcome"), "It is done.");
     scene.gate.hold(second);
     EVENTUALLY_EQUAL(console.text("verdict"), "Access rules hold: 1 relation tried");
     VERIFY_CONTAINS(console.text("origin"), "reviewed again");

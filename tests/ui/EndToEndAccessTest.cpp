@@ -32,6 +32,7 @@ private slots:
         VERIFY_CONTAINS(console.text("headline"), "public.documents");
         VERIFY_CONTAINS(console.text("findings"), "Leak in public.documents (member, select)");
         QVERIFY(console.shows("copyWitness"));
+        QVERIFY(!console.shows("worstFinding"));
         test::photograph(console.window(), "real-violated");
         console.openSection("Who can do what");
         VERIFY_CONTAINS(test::rowsOf(console.view("matrix")).join('\n'), "public.documents|member|✗ ");
@@ -63,6 +64,8 @@ create policy own on todos to authenticated using (owner_id = (select auth.uid()
         console.sign();
         EVENTUALLY(console.text("origin").contains("reviewed again"));
         VERIFY_CONTAINS(console.text("verdict"), "Access rules hold");
+        VERIFY_CONTAINS(console.text("verdict"), "saved rules for this request");
+        VERIFY_CONTAINS(console.text("lastOutcome"), "The rules were saved");
         VERIFY_CONTAINS(os::readFile(rulesFile()).c_str(), "public.todos");
         test::photograph(console.window(), "real-holds");
         console.click("approve");

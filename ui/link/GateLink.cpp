@@ -1,5 +1,6 @@
 #include "ui/link/GateLink.h"
 
+#include "model/Act.h"
 #include "ui/style/Wording.h"
 
 #include <QLocalSocket>
@@ -9,6 +10,17 @@ namespace {
 
 constexpr std::chrono::seconds heartbeatInterval{1};
 constexpr int mostSilentBeats = 30;
+
+model::RequestId requestSupersededBy(const control::CallBody& call)
+{
+    const auto* perform = std::get_if<control::Perform>(&call);
+    if (perform == nullptr) {
+        return {};
+    }
+    const model::Act act = model::decodeAct(perform->receipt.decision);
+    const auto* saving = std::get_if<model::SaveRules>(&act.deed);
+    return saving != nullptr ? saving->request : model::RequestId();
+}
 
 } // namespace
 
@@ -34,7 +46,7 @@ GateLink::~GateLink()
 
 void GateLink::call(control::CallBody body, QObject* context, ReplyHandler handler)
 {
-    OpenCall open{context, std::move(handler)};
+    OpenCall open{context, std::move(handler), requestSupersededBy(body)};
     if (m_socket->state() != QLocalSocket::ConnectedState) {
         fail(open);
         return;
@@ -109,7 +121,7 @@ void GateLink::dispatch(const control::Reply& reply)
         emit gapsChanged();
     } else if (auto open = m_openCalls.extract(reply.serial)) {
         if (const auto* act = std::get_if<control::Performed>(&reply.body)) {
-            emit performed(visibleMessage(act->message));
+            emit performed(visibleMessage(act->message), open.mapped().superseded);
         }
         if (open.mapped().context) {
             open.mapped().handler(reply.body);

@@ -42,13 +42,15 @@ signals:
     void subscribed(const std::vector<countersign::model::RequestSummary>& undecided);
     void changed(const countersign::model::RequestSummary& summary);
     void gapsChanged();
-    /// The gate has carried out an act of this console's, and says what came of it.
-    void performed(const QString& message);
+    /// The gate has carried out an act of this console's, and says what came of it. `superseded` is the request
+    /// that rules were saved for, or empty.
+    void performed(const QString& message, const countersign::model::RequestId& superseded);
 
 private:
     struct OpenCall {
         QPointer<QObject> context;
         ReplyHandler handler;
+        model::RequestId superseded;
     };
 
     void checkConnection();

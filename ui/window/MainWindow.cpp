@@ -44,8 +44,10 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     connect(gaps, &GapsPage::sizeChanged, this, [this, gapsPage](int open) {
         m_tabs->setTabText(gapsPage, open == 0 ? QString("Gaps") : QString("Gaps %1").arg(open));
     });
-    connect(&link, &GateLink::performed, this,
-            [this](const QString& message) { m_lastOutcome->say(message, Tone::Muted); });
+    connect(&link, &GateLink::performed, this, [this](const QString& message, const model::RequestId& superseded) {
+        m_superseded = superseded;
+        m_lastOutcome->say(message, Tone::Muted);
+    });
     connect(&link, &GateLink::changed, this, &MainWindow::reportOutcome);
     connect(&keys, &KeyHolder::changed, this, [this, &keys, keyPage] {
         if (keys.state() == KeyHolder::State::Missing || keys.state() == KeyHolder::State::Unavailable) {
@@ -80,7 +82,8 @@ void MainWindow::showQueueSize(int undecided)
 /// A decided request leaves the queue at once, so this is where the operator sees how it ended.
 void MainWindow::reportOutcome(const model::RequestSummary& summary)
 {
-    if (!model::isUndecided(summary.state)) {
+    const bool isSuperseded = summary.id == m_superseded && summary.state == model::RequestState::Withdrawn;
+    if (!model::isUndecided(summary.state) && !isSuperseded) {
         const Tone tone = toneOf(summary.state);
         m_lastOutcome->say(toQt(report::stateText(summary.state)) + ": " + toQt(report::title(summary)),
                            tone == Tone::Neutral ? Tone::Muted : tone);

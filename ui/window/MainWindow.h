@@ -25,6 +25,8 @@ private:
 
     TabBar* m_tabs;
     Label* m_lastOutcome;
+    /// The request that rules were last saved for. Its withdrawal is part of that, and no news.
+    model::RequestId m_superseded;
 };
 
 } // namespace countersign::ui

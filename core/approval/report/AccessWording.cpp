@@ -19,6 +19,15 @@ using model::Operation;
 constexpr std::size_t longestFinding = 300;
 constexpr std::size_t longestObservation = 200;
 
+/// A summary follows a colon, so a sentence in it may have lost its capital and its full stop.
+bool opensWith(std::string_view summary, std::string_view sentence)
+{
+    if (sentence.ends_with('.')) {
+        sentence.remove_suffix(1);
+    }
+    return !summary.empty() && sentence.size() > 1 && summary.substr(1).starts_with(sentence.substr(1));
+}
+
 /// The relations and personas of some findings.
 class Parties {
 public:
@@ -188,7 +197,8 @@ Remark accessBrief(const model::Access& access)
 std::optional<Remark> worstFinding(const model::Access& access)
 {
     const auto worst = std::ranges::min_element(access.findings, {}, rankOf);
-    if (worst == access.findings.end() || (worst->kind == FindingKind::Advice && !isSecurityError(*worst))) {
+    if (worst == access.findings.end() || (worst->kind == FindingKind::Advice && !isSecurityError(*worst)) ||
+        opensWith(access.summary, worst->message)) {
         return std::nullopt;
     }
     return Remark{kindText(*worst), visibleExcerpt(worst->message, longestFinding), toneOf(*worst)};

@@ -23,7 +23,8 @@ Deeds accessDeeds(const model::Access& access);
 /// A few words for the queue, such as `Leaks public.documents`. The text is empty where the rules hold.
 Remark accessBrief(const model::Access& access);
 
-/// The finding that a first screen has room for. Advice counts only if it is an error of security.
+/// The finding that a first screen has room for, unless the verdict's summary has said it. Advice counts only if it is
+/// an error of security.
 std::optional<Remark> worstFinding(const model::Access& access);
 
 /// `Leak in public.documents (member, select)`, or `Security error in public.notes (rls_disabled)`

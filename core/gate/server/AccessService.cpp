@@ -128,13 +128,14 @@ void AccessService::carryOut(const signing::VerifiedAct& act, const Answered& an
         answer(control::Performed{act.approver(), "The gap was dismissed."});
         return;
     }
-    m_saving.post([this, act, answer, file = m_services.config.targets.at(deed->target).accessRules.value_or("")] {
+    m_saving.post([this, act, answer, file = m_services.config.targets.at(deed->target).accessRules.value_or(""),
+                   reviewed = m_lookout.earlierRules(deed->target, deed->rulesSha256)] {
         m_services.networkThread(
-            [this, act, answer, result = saveRules(file, std::get<model::SaveRules>(act.act().deed))] {
+            [this, act, answer, result = saveRules(file, std::get<model::SaveRules>(act.act().deed), reviewed)] {
                 if (const auto* saved = std::get_if<access::RulesFile>(&result)) {
                     finishSaving(act, *saved, answer);
                 } else {
-                    refuse(act, std::get<signing::Refusal>(result), answer);
+                    refuseSaving(act, std::get<signing::Refusal>(result), answer);
                 }
             });
     });
@@ -146,12 +147,35 @@ void AccessService::finishSaving(const signing::VerifiedAct& act, const access::
     const auto& deed = std::get<model::SaveRules>(act.act().deed);
     m_lookout.noteRules(deed.target, saved, act.approver());
     auto message = fmt::format("The rules were saved in {}.", saved.name);
-    if (const auto successor = m_services.queue.supersede(deed.request)) {
+    if (const auto successor = reviewAgain(deed.request)) {
+        m_services.ruleSavers[*successor].insert(act.approver());
         message += fmt::format(" The change is being reviewed again as request {}.", *successor);
     } else if (!deed.request.empty()) {
         message += fmt::format(" Request {} is no longer pending, so it is not reviewed again.", deed.request);
     }
     answer(control::Performed{act.approver(), std::move(message)});
+}
+
+void AccessService::refuseSaving(const signing::VerifiedAct& act, signing::Refusal refusal, const Answered& answer)
+{
+    // A request's offers are part of its bytes, so only a new review can bring ones that fit.
+    if (refusal.cause == signing::RefusalCause::Stale) {
+        const auto successor = reviewAgain(std::get<model::SaveRules>(act.act().deed).request);
+        refusal.message += successor ? fmt::format(" The change is being reviewed again as request {}.", *successor)
+                                     : " Add them to the file yourself, or check the target again.";
+    }
+    refuse(act, refusal, answer);
+}
+
+std::optional<model::RequestId> AccessService::reviewAgain(const model::RequestId& id)
+{
+    auto& savers = m_services.ruleSavers;
+    std::erase_if(savers, [this](const auto& entry) { return !m_services.queue.record(entry.first); });
+    auto successor = m_services.queue.supersede(id);
+    if (const auto earlier = savers.find(id); successor && earlier != savers.end()) {
+        savers.emplace(*successor, earlier->second);
+    }
+    return successor;
 }
 
 void AccessService::refuse(const signing::VerifiedAct& act, const signing::Refusal& refusal, const Answered& answer)

@@ -28,6 +28,9 @@ private:
     [[nodiscard]] std::optional<signing::Refusal> objectionTo(const signing::VerifiedAct& act) const;
     void carryOut(const signing::VerifiedAct& act, const Answered& answer);
     void finishSaving(const signing::VerifiedAct& act, const access::RulesFile& saved, const Answered& answer);
+    void refuseSaving(const signing::VerifiedAct& act, signing::Refusal refusal, const Answered& answer);
+    /// Gives the request that supersedes it, or nothing if it is not pending.
+    std::optional<model::RequestId> reviewAgain(const model::RequestId& id);
     void refuse(const signing::VerifiedAct& act, const signing::Refusal& refusal, const Answered& answer);
 
     Services& m_services;

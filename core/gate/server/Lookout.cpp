@@ -5,12 +5,14 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace countersign::server {
 namespace {
 
 constexpr auto firstLookPatience = std::chrono::seconds(3);
+constexpr std::size_t mostRecentRules = 64;
 
 } // namespace
 
@@ -87,10 +89,29 @@ void Lookout::noteRules(const std::string& target, const access::RulesFile& rule
     if (std::exchange(m_recordedRules[target], rules.sha256) != rules.sha256) {
         m_services.ledger.append(ledger::RulesChanged{target, rules.sha256, rules.text});
     }
+    auto& recent = m_recentRules[target];
+    std::erase_if(recent, [&](const auto& version) { return version.sha256 == rules.sha256; });
+    recent.push_back({target, rules.sha256, rules.text});
+    if (recent.size() > mostRecentRules) {
+        recent.pop_front();
+    }
     if (rules.mistake) {
         spdlog::warn("Target {}: {}", target, rules.describe(*rules.mistake));
     }
     m_services.gaps.noteRules(target, rules, approver);
+}
+
+std::optional<std::string> Lookout::earlierRules(const std::string& target, const std::string& sha256) const
+{
+    if (sha256.empty()) {
+        return std::string();
+    }
+    const auto recent = m_recentRules.find(target);
+    if (recent == m_recentRules.end()) {
+        return std::nullopt;
+    }
+    const auto version = std::ranges::find(recent->second, sha256, &ledger::RulesChanged::sha256);
+    return version != recent->second.end() ? std::optional(version->text) : std::nullopt;
 }
 
 void Lookout::noteCheck(const std::string& target, const drift::Report& report)

@@ -3,6 +3,8 @@
 #include "drift/Sentinel.h"
 #include "server/Services.h"
 
+#include <deque>
+
 namespace countersign::server {
 
 /// Keeps a sentinel on each target, tells it what runs through the gate, and records what it sees. It belongs to the
@@ -19,6 +21,9 @@ public:
     /// Records the rules if they are new, and closes the gaps that they cover.
     void noteRules(const std::string& target, const access::RulesFile& rules, const std::string& approver = {});
 
+    /// The text of the target's rules when they had that digest, if that was lately.
+    [[nodiscard]] std::optional<std::string> earlierRules(const std::string& target, const std::string& sha256) const;
+
 private:
     struct Post {
         std::string url;
@@ -32,6 +37,8 @@ private:
     Services& m_services;
     /// For each target, the digest of the rules that the ledger last had.
     std::map<std::string, std::string> m_recordedRules;
+    /// For each target, the last few versions of its rules, oldest first.
+    std::map<std::string, std::deque<ledger::RulesChanged>> m_recentRules;
     std::map<std::string, Post> m_posts;
     std::shared_ptr<void> m_subscription;
 };

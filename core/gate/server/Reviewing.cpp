@@ -1,6 +1,6 @@
 #include "server/Reviewing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -16,6 +16,17 @@ model::Evidence evidenceOfFailedReview(std::string_view cause)
 bool mayNeedTwin(const review::StatementFacts& facts)
 {
     return facts.mayChangeSchema() || facts.classification.statementClass == model::StatementClass::Opaque;
+}
+
+/// One approver can change the rules alone, so the others must learn of it where they read the verdict.
+model::Evidence namingRuleSavers(model::Evidence evidence, const Services& services, const model::RequestId& id)
+{
+    if (const auto savers = services.ruleSavers.find(id); savers != services.ruleSavers.end()) {
+        auto& summary = evidence.access.summary;
+        summary += fmt::format("{}{} saved rules for this request", summary.empty() ? "" : "; ",
+                               fmt::join(savers->second, " and "));
+    }
+    return evidence;
 }
 
 /// The result takes the means of running a job on a backend, which may throw as well.
@@ -56,7 +67,7 @@ Reviewed completerOf(Services& services, const model::RequestId& id)
 {
     return [id, &services, post = services.networkThread](model::Evidence evidence) {
         post([&services, id, found = std::move(evidence)] {
-            if (services.queue.completeReview(id, found)) {
+            if (services.queue.completeReview(id, namingRuleSavers(found, services, id))) {
                 services.gaps.noteReview(services.queue.record(id).value().summary.target, id, found.access);
             }
         });

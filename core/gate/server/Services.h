@@ -12,6 +12,7 @@
 #include "twin/Twin.h"
 #include "wire/Startup.h"
 
+#include <set>
 #include <stop_token>
 
 namespace asio {
@@ -50,6 +51,8 @@ struct Services {
     std::map<wire::CancelKey, std::shared_ptr<Connection>> connections;
     /// Of those, the ones that have logged in.
     std::size_t admitted = 0;
+    /// For a request that is reviewed again, the approvers who saved rules for it or for those that it supersedes.
+    std::map<model::RequestId, std::set<std::string>> ruleSavers;
 };
 
 } // namespace countersign::server

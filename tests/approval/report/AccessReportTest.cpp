@@ -33,6 +33,7 @@ private slots:
     void drawsAllOfACheck();
     void aViolationSaysWhatAndWho();
     void aViolationIsNeverCrowdedOut();
+    void theWorstFindingIsSaidOnce();
     void anUnknownSaysWhatWasSeenInItsOwnTone();
     void aLongMatrixKeepsWhatStandsOut();
     void noTextReachesTheTerminalRaw();
@@ -106,6 +107,16 @@ void AccessReportTest::aViolationIsNeverCrowdedOut()
     request.statements.push_back({"drop schema audit cascade", {}, {"audit"}, model::StatementClass::Destructive});
     request.evidence.access = {Verdict::Violated, "", {{Kind::Leak, "", "public.t", "visitor"}}};
     COMPARE_TEXT(headline(request), "Drops a schema (audit); leaks public.t to visitor; and 1 more change");
+}
+
+void AccessReportTest::theWorstFindingIsSaidOnce()
+{
+    model::Access access{Verdict::Violated, "1 leak", {{Kind::Leak, "A member reads every row."}}};
+    COMPARE_TEXT(worstFinding(access).value().text, "A member reads every row.");
+    access.summary = "a member reads every row";
+    QVERIFY(!worstFinding(access));
+    access.summary += " (and 2 more)";
+    QVERIFY(!worstFinding(access));
 }
 
 void AccessReportTest::anUnknownSaysWhatWasSeenInItsOwnTone()

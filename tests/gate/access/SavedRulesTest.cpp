@@ -45,6 +45,8 @@ private slots:
         const auto second = m_ruled->gate.nextPending();
         COMPARE_TEXT(second.request.supersedes, first.id);
         VERIFY_VERDICT(second.request, Holds);
+        const auto saver = m_ruled->recorded<ledger::ActAccepted>().back().accepted.approver;
+        QVERIFY(second.request.evidence.access.summary.ends_with("; " + saver + " saved rules for this request"));
         m_ruled->gate.awaitState(first.id, model::RequestState::Withdrawn);
         QVERIFY(!m_ruled->gapOf("public.todos"));
         COMPARE_TEXT(m_ruled->recorded<ledger::RulesChanged>().back().text, os::readFile(m_ruled->rulesFile()));
@@ -88,10 +90,39 @@ private slots:
         QVERIFY(m_ruled->perform(saving(held, "[tables")) == signing::RefusalCause::Inapplicable);
         COMPARE_TEXT(os::readFile(m_ruled->rulesFile()), rules);
 
-        os::writeFile(m_ruled->rulesFile(), rules + "\n# Edited\n");
-        QVERIFY(m_ruled->perform(saving(held, ruleFor("likes"))) == signing::RefusalCause::Stale);
-        COMPARE_TEXT(os::readFile(m_ruled->rulesFile()), rules + "\n# Edited\n");
         m_ruled->gate.reject(held);
+        m_ruled->client.receive();
+    }
+
+    void anOfferOutlastsTheSavingOfAnother()
+    {
+        const auto first = m_ruled->hold(creationOf("flags"));
+        const auto digest = first.request.evidence.access.rulesSha256;
+        QVERIFY(!m_ruled->perform(m_ruled->sign(model::SaveRules{Gate::target, ruleFor("marks"), digest})));
+
+        QVERIFY(!m_ruled->perform(saving(first, ruleFor("flags"))));
+        const auto rules = os::readFile(m_ruled->rulesFile());
+        QVERIFY(rules.find(ruleFor("marks")) != std::string::npos && rules.find(ruleFor("flags")) != std::string::npos);
+        const auto second = m_ruled->gate.nextPending();
+        COMPARE_TEXT(second.request.supersedes, first.id);
+        m_ruled->gate.reject(second);
+        m_ruled->client.receive();
+    }
+
+    void aChangedPersonaCallsForANewReview()
+    {
+        const auto first = m_ruled->hold(creationOf("votes"));
+        auto rules = os::readFile(m_ruled->rulesFile());
+        rules.insert(rules.find("sub = "), "aal = \"aal1\", ");
+        os::writeFile(m_ruled->rulesFile(), rules);
+        QVERIFY(m_ruled->perform(saving(first, ruleFor("votes"))) == signing::RefusalCause::Stale);
+        COMPARE_TEXT(os::readFile(m_ruled->rulesFile()), rules);
+
+        const auto second = m_ruled->gate.nextPending();
+        COMPARE_TEXT(second.request.supersedes, first.id);
+        QVERIFY(second.request.evidence.access.summary.find("saved rules") == std::string::npos);
+        QVERIFY(!m_ruled->perform(saving(second, ruleFor("votes"))));
+        m_ruled->gate.reject(m_ruled->gate.nextPending());
         m_ruled->client.receive();
     }
 

@@ -84,12 +84,12 @@ void ReviewView::resizeEvent(QResizeEvent* /*event*/)
     fitSql();
 }
 
-/// Gives the SQL the height of its text, up to half of the room.
+/// Gives the SQL the height of its text, up to three fifths of the room.
 void ReviewView::fitSql()
 {
     if (!m_isSplitByHand) {
         const int room = m_splitter->height() - m_splitter->handleWidth();
-        const int height = std::min(m_sqlHeight + 2 * Card::inset + 1, room / 2);
+        const int height = std::min(m_sqlHeight + 2 * Card::inset + 1, room * 3 / 5);
         m_splitter->setSizes({height, room - height});
     }
 }

@@ -100,7 +100,7 @@ std::optional<model::RequestId> Queue::supersede(const model::RequestId& id)
     draft.supersedes = id;
     const auto waiter = std::exchange(earlier->waiter, std::nullopt);
     auto successor = create(std::move(draft), waiter, earlier->reviewer).id;
-    withdraw(id, fmt::format("Access rules were saved, so it is superseded by request {}.", successor));
+    withdraw(id, fmt::format("The access rules changed, so it is superseded by request {}.", successor));
     if (waiter) {
         waiter->superseded(successor);
     } else if (earlier->reviewer) {

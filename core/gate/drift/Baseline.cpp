@@ -32,6 +32,26 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, horizon, versions, objects, storage)
 
 namespace countersign::drift {
 
+void to_json(nlohmann::json& json, const KnownFaults& faults)
+{
+    json["changedObjects"] = faults.changedObjects;
+    json["hasOtherGrounds"] = faults.hasOtherGrounds;
+    auto& abilities = json["abilities"] = nlohmann::json::object();
+    for (const auto& [fault, ability] : faults.abilities) {
+        abilities[fault] = {{"reach", static_cast<int>(ability.reach)}, {"detail", ability.detail}};
+    }
+}
+
+void from_json(const nlohmann::json& json, KnownFaults& faults)
+{
+    json.at("changedObjects").get_to(faults.changedObjects);
+    json.at("hasOtherGrounds").get_to(faults.hasOtherGrounds);
+    for (const auto& entry : json.at("abilities").items()) {
+        faults.abilities[entry.key()] = {static_cast<model::Reach>(entry.value().at("reach").get<int>()),
+                                         entry.value().at("detail").get<std::string>()};
+    }
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Baseline, identity, fingerprint, drift, faults, rulesSha256, checkedFingerprint)
 
 Baseline loadBaseline(const std::filesystem::path& file, const std::string& identity)

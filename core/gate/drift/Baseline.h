@@ -1,5 +1,6 @@
 #pragma once
 
+#include "drift/KnownFaults.h"
 #include "schema/Diff.h"
 
 #include <filesystem>
@@ -15,8 +16,8 @@ struct Baseline {
     std::shared_ptr<const schema::Picture> picture;
     /// What has changed around the gate and is yet to be reported, as unified-diff text.
     std::string drift;
-    /// What the last check of the whole target found.
-    std::set<std::string> faults;
+    /// What the last check of the whole target found, and what has been signed for since.
+    KnownFaults faults;
     /// Of the rules that it was checked against. Absent before the first check.
     std::optional<std::string> rulesSha256;
     /// Of the schema that was checked.

@@ -6,7 +6,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include <algorithm>
 #include <utility>
 
 namespace countersign::drift {
@@ -143,12 +142,27 @@ bool Sentinel::catchUp(postgres::Backend& target, const Runs& runs)
         if (mayHoldHalfARun || changesOf(currentRuns()).count() != own.count()) {
             return false;
         }
-        if (!std::ranges::all_of(diff.changes, [&](const auto& change) { return own.explains(change); })) {
-            m_baseline.drift += diff.text;
-        }
+        account(diff, own);
     }
     m_baseline.picture = std::move(picture);
     return true;
+}
+
+void Sentinel::account(const schema::Diff& diff, const OwnChanges& own)
+{
+    for (const auto& verdict : own.verdicts()) {
+        m_baseline.faults.learn(verdict);
+    }
+    bool hasDrifted = false;
+    for (const auto& change : diff.changes) {
+        if (!own.explains(change)) {
+            m_baseline.faults.suspect(change);
+            hasDrifted = true;
+        }
+    }
+    if (hasDrifted) {
+        m_baseline.drift += diff.text;
+    }
 }
 
 Sentinel::Runs Sentinel::currentRuns()

@@ -71,6 +71,7 @@ private:
     void look(postgres::Backend& target, bool isHurried);
     [[nodiscard]] bool hasSettled(const std::string& fingerprint);
     [[nodiscard]] bool catchUp(postgres::Backend& target, const Runs& runs);
+    void account(const schema::Diff& diff, const OwnChanges& own);
     void check(twin::Twin& twin, const std::stop_token& stop);
     [[nodiscard]] std::optional<model::Access> tryTarget(twin::Twin& twin, bool mayGiveWay,
                                                          const std::stop_token& stop);

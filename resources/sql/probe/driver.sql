@@ -1,7 +1,8 @@
 -- Makes each attempt as `who`, reports what it did, and undoes it. It runs under the persona's search path, which the
 -- change may have furnished, so it qualifies every function and uses no operator.
 create function pg_temp.attempt(who pg_catalog.text, snapshot pg_catalog.text, trusts_count boolean, attempts pg_catalog.json)
-returns table (outcome pg_catalog.text, state pg_catalog.text, message pg_catalog.text, gone pg_catalog.json, added pg_catalog.json)
+returns table (outcome pg_catalog.text, state pg_catalog.text, message pg_catalog.text, gone pg_catalog.json, added pg_catalog.json,
+               null_column pg_catalog.text, is_in_trigger boolean)
 language plpgsql as $driver$
 declare
     attempt record;
@@ -18,7 +19,7 @@ begin
         execute snapshot into baseline;
     end if;
     for attempt in select * from pg_catalog.json_to_recordset(attempts) as (aim pg_catalog.text, statement pg_catalog.text) loop
-        outcome := null; state := null; message := null; gone := null; added := null;
+        outcome := null; state := null; message := null; gone := null; added := null; null_column := null; is_in_trigger := false;
         begin
             if attempt.aim is not null then
                 aimed := 'aimed';
@@ -47,6 +48,10 @@ begin
             when integrity_constraint_violation then
                 get stacked diagnostics state = returned_sqlstate, message = message_text, violated = constraint_name,
                     required = column_name, domain_name = pg_datatype_name, context = pg_exception_context;
+                null_column := required;
+                -- In any language, the frames above the statement's own show a trigger's function as name().
+                is_in_trigger := pg_catalog.int4gt(pg_catalog.strpos(pg_catalog.split_part(context, attempt.statement, 1), '()'), 0)
+                    and pg_catalog.int4gt(pg_catalog.strpos(context, attempt.statement), 0);
                 -- A table's constraints come after row security. Domains and the choice of a partition come before it.
                 outcome := case
                     when pg_catalog.texteq(pg_catalog.right(pg_catalog.split_part(context, E'\n', 1), 5), 'RAISE') then 'refused'

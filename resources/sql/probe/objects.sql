@@ -96,7 +96,8 @@ objects(id, schema, name, arguments, form, owner, state, meaning, body, is_defin
 select o.id, o.schema, o.name, o.arguments, o.form,
        encode(sha256(convert_to((o.id, o.owner, o.state, o.meaning, p.definitions)::text, getdatabaseencoding())), 'hex'),
        encode(sha256(convert_to(o.meaning, getdatabaseencoding())), 'hex'),
-       o.body, o.is_definer, concat_ws(' ', 'u' || o.owner, e.used)
+       o.body, o.is_definer, concat_ws(' ', 'u' || o.owner, e.used),
+       o.id in (select 'f' || oid from pg_proc where provolatile = 'i' and oid >= 16384)
 from objects o
 left join (select id, array_agg(definition order by definition collate "C") from parts group by id) p(id, definitions) using (id)
 left join (select id, string_agg(used, ' ') from edges group by id) e(id, used) using (id)

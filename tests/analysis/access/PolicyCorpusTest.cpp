@@ -61,6 +61,7 @@ private slots:
     void namesMistakeAndKeepsMatrix();
     void offersAgentsRuleWithoutCountingIt();
     void looksOnlyAtWhatIsAffected();
+    void marksOnlyCellsThatChange();
 
 private:
     access::RulesFile rulesWith(const std::string& addition = "");
@@ -212,6 +213,20 @@ void PolicyCorpusTest::looksOnlyAtWhatIsAffected()
         relations.insert(cell.relation);
     }
     QCOMPARE(relations, (std::set<std::string>{"public.comments", "public.documents"}));
+}
+
+void PolicyCorpusTest::marksOnlyCellsThatChange()
+{
+    for (const std::string condition : {"true", "updated_at < now() and body <> ''"}) {
+        std::set<model::Operation> changed;
+        for (const auto& cell : check("alter policy notes_read on public.notes using (" + condition + ")").matrix) {
+            if (cell.hasChanged) {
+                changed.insert(cell.operation);
+            }
+        }
+        QVERIFY2(changed.contains(model::Operation::Select), condition.c_str());
+        QVERIFY2(!changed.contains(model::Operation::Insert), condition.c_str());
+    }
 }
 
 COUNTERSIGN_TEST(PolicyCorpusTest)

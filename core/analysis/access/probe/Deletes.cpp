@@ -51,12 +51,13 @@ void probeDeletes(Probe& probe)
         const auto& row = *targets[index];
         const auto& effect = effects[index];
         const Showing showing{probe.deedOnRow(), &row, "", attempts[index], effect};
-        const bool isReached = effect.gotThrough() || effect.kind == Effect::Kind::Invalid;
+        const bool isBroken = allowed.contains(row) && probe.isBrokenByTrigger(effect, row);
+        const bool isReached = !isBroken && (effect.gotThrough() || effect.kind == Effect::Kind::Invalid);
         if (isReached) {
             probe.reach(row);
         }
         if (allowed.contains(row)) {
-            probe.noteGrantTried();
+            probe.noteGrantedWrite(effect);
             if (!isReached && std::ranges::find(swept.gone, row) == swept.gone.end()) {
                 probe.lockout(showing);
             } else if (!isReached && findable.contains(row)) {

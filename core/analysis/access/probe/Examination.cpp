@@ -1,6 +1,7 @@
 #include "access/probe/Examination.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -13,9 +14,10 @@ Examination::Examination(Specimen specimen, const TableRule* rule, const Outline
     for (const auto& clause : outline.clauses) {
         m_specimen.rewritesWrites |= clause.kind == Clause::Kind::Trigger || clause.kind == Clause::Kind::Rule;
         for (auto& condition : conditionsOf(clause.kind == Clause::Kind::Policy ? clause.text : "")) {
-            if (!readCode(condition).constants.empty()) {
-                m_conditions.insert(std::move(condition));
-            }
+            m_conditions.insert(std::move(condition));
+        }
+        if (clause.isPermissive) {
+            m_permissivePolicies.push_back(clause);
         }
     }
     m_survey.isPrivileged = !m_specimen.privileges.empty();
@@ -84,23 +86,49 @@ void Examination::admit(Session& session, const Actor& actor)
         }
     }
     evaluateConditions(session);
+    evaluateBranches(session, *actor.persona);
+}
+
+bool Examination::isSubjectTo(const Persona& persona, const Clause& policy) const
+{
+    return policy.roles.contains(persona.role) && std::ranges::any_of(rowOperations, [&](model::Operation operation) {
+               return policy.operation.value_or(operation) == operation &&
+                      m_specimen.privileges.contains({persona.role, operation});
+           });
+}
+
+std::set<bool> Examination::outcomesOf(Session& session, const std::string& condition) const
+{
+    try {
+        std::set<bool> outcomes;
+        const auto query = fmt::format("SELECT DISTINCT ({}) IS TRUE FROM {}", condition, m_specimen.name.sql());
+        for (const auto& row : session.ask(query).rows) {
+            outcomes.insert(row[0] == "t");
+        }
+        return outcomes;
+    } catch (const postgres::QueryError&) {
+        // It may need a setting that only another persona has.
+        return {};
+    }
 }
 
 void Examination::evaluateConditions(Session& session)
 {
     for (const auto& condition : m_conditions) {
-        auto& results = m_survey.conditions[condition];
-        if (results.size() == 2) {
-            continue;
+        if (auto& results = m_survey.conditions[condition]; results.size() < 2) {
+            results.merge(outcomesOf(session, condition));
         }
-        try {
-            const auto query = fmt::format("SELECT DISTINCT ({}) IS TRUE FROM {}", condition, m_specimen.name.sql());
-            for (const auto& row : session.ask(query).rows) {
-                results.insert(row[0] == "t");
-            }
-        } catch (const postgres::QueryError&) {
-            // It may need a setting that only another persona has.
-            continue;
+    }
+}
+
+void Examination::evaluateBranches(Session& session, const Persona& persona)
+{
+    for (const auto& policy : m_permissivePolicies) {
+        for (const auto& branch : branchesOf(isSubjectTo(persona, policy) ? policy.text : "")) {
+            auto& trial = m_survey.branches[{policy.name, branch}];
+            trial.personas.insert(persona.name);
+            trial.isMet =
+                trial.isMet || outcomesOf(session, fmt::format("({})", fmt::join(branch, ") AND ("))).contains(true);
         }
     }
 }
@@ -118,10 +146,11 @@ RelationSurvey Examination::conclude(const std::vector<Persona>& personas)
             const bool hadNothing = !wasTried || (!m_hasRows && tally.reached.empty());
             tally.isUntested = (isOpen || grant != nullptr) && (tally.isUntested || hadNothing);
             if (grant != nullptr && !tally.isUntested && !tally.isGrantTried && tally.lockouts.empty()) {
-                addObstacle(
-                    fmt::format("No generated row met the rule on line {}, so it is not known whether {} can {} "
-                                "what it grants of {}.",
-                                grant->line, persona.name, verbOf(operation), m_specimen.name.text()));
+                addObstacle(fmt::format(
+                    "{} the rule on line {}, so it is not known whether {} can {} what it grants of {}{}.",
+                    tally.constraintError.empty() ? "No generated row met" : "A constraint stopped every write under",
+                    grant->line, persona.name, verbOf(operation), m_specimen.name.text(),
+                    tally.constraintError.empty() ? "" : ": " + tally.constraintError));
             }
             if (tally.isUntested && wasTried && m_survey.obstacles.empty()) {
                 addObstacle(fmt::format("{} could not be tested: no generated row fits it.", m_specimen.name.text()));

@@ -25,11 +25,15 @@ private:
     [[nodiscard]] bool concerns(const Persona& persona, model::Operation operation) const;
     [[nodiscard]] const Grant* grantOf(const Persona& persona, model::Operation operation) const;
     std::vector<Record> visibleRows(Session& session);
+    [[nodiscard]] bool isSubjectTo(const Persona& persona, const Clause& policy) const;
+    std::set<bool> outcomesOf(Session& session, const std::string& condition) const;
     void evaluateConditions(Session& session);
+    void evaluateBranches(Session& session, const Persona& persona);
 
     Specimen m_specimen;
     const TableRule* m_rule;
     std::set<std::string> m_conditions;
+    std::vector<Clause> m_permissivePolicies;
     RelationSurvey m_survey;
     bool m_hasRows = false;
 };

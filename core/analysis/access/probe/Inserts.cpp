@@ -152,6 +152,15 @@ private:
         });
     }
 
+    static Record statedBy(const Insertion& insertion)
+    {
+        Record stated(insertion.row.size());
+        for (const auto place : insertion.given) {
+            stated[place] = insertion.row[place];
+        }
+        return stated;
+    }
+
     void judge(const Insertion& insertion, const Attempt& attempt, const Effect& effect)
     {
         const auto& row = insertion.row;
@@ -159,9 +168,12 @@ private:
         const bool isAllowed = m_intendedAllowed.contains(row);
         const bool isOwed = isAllowed && std::ranges::includes(m_probe.grantedColumns(), insertion.given) &&
                             (isStatedInFull(insertion) || insertion.given == writable(m_probe.grantedColumns()));
-        if (effect.kind == Effect::Kind::Refused || effect.kind == Effect::Kind::Nothing) {
+        if (isOwed && !effect.error.empty()) {
+            m_probe.noteGrantedWrite(effect);
+        }
+        const bool isBroken = isOwed && m_probe.isBrokenByTrigger(effect, statedBy(insertion));
+        if (effect.kind == Effect::Kind::Refused || effect.kind == Effect::Kind::Nothing || isBroken) {
             if (isOwed) {
-                m_probe.noteGrantTried();
                 m_probe.lockout(showing);
             }
             if (isStatedInFull(insertion)) {
@@ -199,7 +211,7 @@ private:
             m_probe.leak({m_probe.deedOnRow(), &insertion.row, "", attempt, effect});
             return;
         }
-        m_probe.noteGrantTried();
+        m_probe.noteGrantedWrite(effect);
         for (const auto place : insertion.given) {
             if (!m_probe.grantsColumn(place) && isKept(place) && stored[place]) {
                 m_probe.leak(

@@ -12,6 +12,8 @@ namespace countersign::access {
 namespace {
 
 constexpr std::string_view insufficientPrivilege = "42501";
+constexpr std::string_view foreignKeyViolation = "23503";
+constexpr std::string_view uniqueViolation = "23505";
 
 /// The judged row stands under its table's bare name, so `schema.table.column` must lose the schema.
 std::string withBareSelf(std::string condition, const Name& relation)
@@ -147,6 +149,30 @@ Attempt Probe::blind(const std::string& statement, const Record& row) const
                         specimen.hasChildren ? specimen.matching(row, all) : specimen.finding(row, all))};
 }
 
+bool Probe::isBrokenByTrigger(const Effect& effect, const Record& stated) const
+{
+    // A view's trigger passes the stated values on, and generated rows may collide with what any trigger writes.
+    if (specimen.isView() || effect.sqlState == uniqueViolation) {
+        return false;
+    }
+    const auto emptied = specimen.placesWhere([&](const auto& column) { return column.name == effect.nullColumn; });
+    return effect.isInTrigger || (specimen.rewritesWrites && !emptied.empty() && stated[emptied.front()]);
+}
+
+void Probe::noteGrantedWrite(const Effect& effect)
+{
+    const bool isDone = effect.kind == Effect::Kind::Done;
+    // Every generated row may have children. That is noticed only once the row has been deleted.
+    const bool isReferenced =
+        m_operation == model::Operation::Delete && effect.sqlState == foreignKeyViolation && !effect.isInTrigger;
+    const bool isStopped = effect.kind == Effect::Kind::Constrained || effect.kind == Effect::Kind::Invalid;
+    m_tally.isGrantDone |= isDone;
+    m_tally.isGrantTried |= !isStopped || isReferenced;
+    if (isStopped && m_tally.constraintError.empty()) {
+        m_tally.constraintError = effect.error;
+    }
+}
+
 std::string Probe::instanceOf(const Record& row) const
 {
     return fmt::format("{}\x1d{}\x1d{}", actor.me.value_or(""), actor.isPooled, specimen.labelOf(row));
@@ -210,7 +236,8 @@ void Probe::record(Faults& faults, const Showing& showing, const std::string& me
     remarks.push_back(ruleRemark());
     const bool isConstrained = showing.effect.kind == Effect::Kind::Constrained;
     if (!showing.effect.error.empty()) {
-        remarks.push_back((isConstrained ? "Only a constraint stops it: " : "It fails: ") + showing.effect.error);
+        remarks.push_back((isConstrained && &faults == &m_tally.leaks ? "Only a constraint stops it: " : "It fails: ") +
+                          showing.effect.error);
     }
     const Fault fault{message, witnessOf(actor, remarks, showing.attempt),
                       (isConstrained ? 2 : 0) + (actor.isPooled ? 1 : 0), faults.size()};

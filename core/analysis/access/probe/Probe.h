@@ -61,9 +61,14 @@ public:
     /// On that row alone, yet without reading it. A view has no cursors, so there it is keyed.
     [[nodiscard]] Attempt blind(const std::string& statement, const Record& row) const;
 
+    /// Whether a constraint was broken by a trigger, and not by the `stated` row.
+    [[nodiscard]] bool isBrokenByTrigger(const Effect& effect, const Record& stated) const;
+
     void reach(const Record& row, const Places& columns = {});
     void miss(const Record& row);
     void noteGrantTried() { m_tally.isGrantTried = true; }
+    /// A write that a constraint stops does not show that the grant can be used.
+    void noteGrantedWrite(const Effect& effect);
     void noteUntested() { m_tally.isUntested = true; }
     void leak(const Showing& showing);
     void lockout(const Showing& showing);

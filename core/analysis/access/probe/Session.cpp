@@ -30,6 +30,8 @@ Effect effectOf(const postgres::Row& row)
     static const std::map<std::string, Effect::Kind> kinds{
         {"done", Done}, {"nothing", Nothing}, {"constrained", Constrained}, {"invalid", Invalid}, {"refused", Refused}};
     Effect effect{kinds.at(*row[0]), row[1].value_or(""), row[2].value_or(""), recordsIn(row[3]), recordsIn(row[4])};
+    effect.nullColumn = row[5].value_or("");
+    effect.isInTrigger = row[6] == "t";
     // Running out of memory or disk on the twin says nothing about access.
     if (effect.sqlState.starts_with("53") || effect.sqlState.starts_with("58")) {
         throw postgres::QueryError(effect.sqlState, effect.error);

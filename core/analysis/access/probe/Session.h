@@ -41,6 +41,9 @@ struct Effect {
     /// How the relation differed afterwards. What a query returned is in `added`.
     std::vector<Record> gone;
     std::vector<Record> added;
+    /// Of a broken constraint: the column that may not be NULL, and whether a trigger's own code broke it.
+    std::string nullColumn;
+    bool isInTrigger = false;
 
     [[nodiscard]] bool gotThrough() const { return kind == Kind::Done || kind == Kind::Constrained; }
 };

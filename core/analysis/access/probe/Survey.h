@@ -22,14 +22,25 @@ struct SurveyPlan {
 
 SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState& before, const SchemaState& after);
 
+/// How a branch of a permissive policy fared.
+struct BranchTrial {
+    /// Those that the policy applies to, and that hold the privilege.
+    std::set<std::string> personas;
+    bool isMet = false;
+
+    bool operator==(const BranchTrial&) const = default;
+};
+
 struct RelationSurvey {
     Tallies tallies;
     /// Some persona holds a privilege on it.
     bool isPrivileged = false;
     /// What kept it from being tested, in sentences.
     std::set<std::string> obstacles;
-    /// For each condition with a constant in its own policies, whether it came out true, and whether not.
+    /// For each condition in its own policies, whether it came out true, and whether not.
     std::map<std::string, std::set<bool>> conditions;
+    /// By the policy's name.
+    std::map<std::pair<std::string, Branch>, BranchTrial> branches;
 };
 
 struct RoutineSurvey {

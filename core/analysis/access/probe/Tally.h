@@ -34,6 +34,10 @@ struct Tally {
     bool isOpen = false;
     /// The rule allowed something that was tried.
     bool isGrantTried = false;
+    /// A write that the rule allows was carried out.
+    bool isGrantDone = false;
+    /// The error of the first such write that a constraint stopped.
+    std::string constraintError;
     bool isUntested = false;
     /// An error that is no refusal.
     std::string error;

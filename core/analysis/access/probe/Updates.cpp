@@ -240,10 +240,14 @@ private:
     {
         const auto& [edit, attempt, effect, stored] = tried;
         if (!m_allowed.contains(*edit.row) || !m_allowedAfterwards.contains(edit.intended) ||
-            !std::ranges::includes(m_probe.grantedColumns(), edit.set) || effect.kind == Effect::Kind::Invalid) {
+            !std::ranges::includes(m_probe.grantedColumns(), edit.set)) {
             return;
         }
-        m_probe.noteGrantTried();
+        m_probe.noteGrantedWrite(effect);
+        const bool isBroken = m_probe.isBrokenByTrigger(effect, edit.intended);
+        if (effect.kind == Effect::Kind::Invalid && !isBroken) {
+            return;
+        }
         const bool isRowChanged = m_changedRows.contains(edit.row);
         // A trigger may keep a column as it is, unless the rule names that column.
         const bool isIgnored =
@@ -251,7 +255,7 @@ private:
         // A view is updated by key, which needs more than the rule for updates grants.
         const bool isExcused = m_specimen.isView() && isRowChanged && effect.sqlState == "42501" &&
                                !m_probe.findable({edit.intended}).contains(edit.intended);
-        if ((!effect.gotThrough() || isIgnored) && !isExcused) {
+        if ((!effect.gotThrough() || isBroken || isIgnored) && !isExcused) {
             const auto deed = isRowChanged ? m_probe.deedOnColumn(edit.set.front()) : m_probe.deedOnRow();
             m_probe.lockout({deed, edit.row, isRowChanged ? aspectOf(edit) : "", attempt, effect});
         }

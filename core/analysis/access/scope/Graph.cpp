@@ -22,6 +22,15 @@ GraphNode::Form formOf(NodeKey::Kind kind, const std::string& letter)
     return kind == NodeKey::Kind::Relation && found != forms.end() ? found->second : Other;
 }
 
+std::optional<model::Operation> operationOfPolicy(const postgres::Value& command)
+{
+    using enum model::Operation;
+    static const std::map<std::string, model::Operation> operations{
+        {"r", Select}, {"a", Insert}, {"w", Update}, {"d", Delete}};
+    const auto found = operations.find(command.value_or(""));
+    return found == operations.end() ? std::nullopt : std::optional(found->second);
+}
+
 } // namespace
 
 Graph::Graph(postgres::Backend& backend)
@@ -37,7 +46,8 @@ Graph::Graph(postgres::Backend& backend)
                         .meaning = row[6].value_or(""),
                         .body = *row[7],
                         .code = readCode(*row[7]),
-                        .isDefiner = row[8] == "t"};
+                        .isDefiner = row[8] == "t",
+                        .isImmutable = row[10] == "t"};
     }
     for (const auto& row : result.rows) {
         auto& node = m_nodes.at(keys.at(*row[0]));
@@ -135,7 +145,8 @@ std::map<Name, Outline> readOutlines(postgres::Backend& backend, const NodeKeys&
         if (row[1] == "column") {
             outline.columns.insert(*row[2]);
         } else {
-            outline.clauses.push_back({kinds.at(*row[1]), *row[2], *row[3]});
+            outline.clauses.push_back({kinds.at(*row[1]), *row[2], *row[3], operationOfPolicy(row[4]), row[5] == "t",
+                                       nlohmann::json::parse(row[6].value_or("[]")).get<std::set<std::string>>()});
         }
     }
     return outlines;

@@ -2,6 +2,7 @@
 
 #include "access/rules/Rules.h"
 #include "access/scope/Code.h"
+#include "model/Access.h"
 #include "postgres/Backend.h"
 
 #include <functional>
@@ -33,6 +34,7 @@ struct GraphNode {
     std::string body;
     Code code;
     bool isDefiner = false;
+    bool isImmutable = false;
     NodeKeys uses;
 
     /// Whether a persona could read or write it.
@@ -73,8 +75,12 @@ struct Clause {
     Kind kind = Kind::Policy;
     std::string name;
     std::string text;
+    /// Of a policy: its one operation, unless it is for all, and the roles that it applies to.
+    std::optional<model::Operation> operation;
+    bool isPermissive = false;
+    std::set<std::string> roles;
 
-    auto operator<=>(const Clause&) const = default;
+    bool operator==(const Clause&) const = default;
 };
 
 struct Outline {

@@ -30,6 +30,7 @@ public:
         for (const auto& [name, relation] : m_facts.after.survey.relations) {
             if (isWithinReach(relation)) {
                 doubtHinges({.name = name});
+                doubtPolicies(m_facts, m_opinion, name);
                 doubtSideEffects(m_facts, m_opinion, name, relation);
             }
             if (relation.isPrivileged) {

@@ -11,6 +11,9 @@ bool isOpenedWider(const Case& facts, const NodeKey& key);
 /// Triggers and rewrite rules that act with an owner's rights write past the policies of other tables.
 void doubtSideEffects(const Case& facts, Opinion& opinion, const Name& name, const RelationSurvey& relation);
 
+/// A policy may have a part that no generated row put to the test, or an answer that outlives its session.
+void doubtPolicies(const Case& facts, Opinion& opinion, const Name& name);
+
 /// The relation may depend on something that the twin failed to restore.
 void doubtTwin(const Case& facts, Opinion& opinion, const Name& name);
 

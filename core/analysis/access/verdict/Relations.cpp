@@ -39,6 +39,18 @@ const Fault* plainestFault(const Faults& faults, const Faults& known = {})
     return plainest;
 }
 
+bool reachesOtherRows(model::Operation operation, const Tally& before, const Tally& after)
+{
+    if (operation != model::Operation::Insert) {
+        return before.reached != after.reached;
+    }
+    // Each side varies new rows in the columns that its own code names, so only those that both tried compare.
+    const auto gains = [](const Tally& one, const Tally& other) {
+        return std::ranges::any_of(one.reached, [&](const auto& row) { return other.missed.contains(row); });
+    };
+    return gains(before, after) || gains(after, before) || before.leaks.empty() != after.leaks.empty();
+}
+
 class RelationJudge {
 public:
     RelationJudge(const Case& facts, const Name& name, Opinion& opinion)
@@ -84,17 +96,29 @@ private:
         const auto* const before = tallyOf(m_before, key);
         const auto* const after = tallyOf(m_after, key);
         model::MatrixCell cell{key.first, m_name.text(), key.second, abilityOf(before), abilityOf(after)};
-        cell.hasChanged = cell.before != cell.after ||
-                          (before != nullptr && after != nullptr && m_hasSameRows && before->reached != after->reached);
+        cell.hasChanged = cell.before != cell.after || (before != nullptr && after != nullptr && m_hasSameRows &&
+                                                        reachesOtherRows(key.second, *before, *after));
         m_hasChanged = m_hasChanged || cell.hasChanged;
         if (after != nullptr) {
             judgeFaults(key, model::FindingKind::Leak, &Tally::leaks);
             judgeFaults(key, model::FindingKind::Lockout, &Tally::lockouts);
+            if (before != nullptr && before->isGrantDone) {
+                doubtStoppedWrites(key, *after);
+            }
             cell.isFaulty = !after->leaks.empty() || !after->lockouts.empty();
         } else {
             cell.isFaulty = judgeLoss(key);
         }
         m_opinion.access.matrix.push_back(std::move(cell));
+    }
+
+    void doubtStoppedWrites(const CellKey& key, const Tally& after)
+    {
+        if (after.isGrantTried && !after.isGrantDone && after.lockouts.empty() && !after.constraintError.empty()) {
+            m_opinion.addGap(fmt::format("{} could {} rows of {} before, and now a constraint stops every attempt: {}.",
+                                         key.first, verbOf(key.second), m_name.text(), after.constraintError),
+                             m_name);
+        }
     }
 
     void judgeFaults(const CellKey& key, model::FindingKind kind, Faults Tally::*member)

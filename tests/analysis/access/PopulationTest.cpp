@@ -188,6 +188,13 @@ private slots:
                "create table t (o int not null, p int not null, who uuid, foreign key (o, p) references p, foreign key "
                "(o, who) references m)"
             << "count(distinct o) > 1 and count(who) between 1 and count(*) - 1 from t";
+        QTest::newRow("people of a tenant")
+            << "create table o (id int primary key); alter table people add o int not null references o; create table "
+               "site (id int primary key, o int not null references o);"
+               "create table t (site int not null references site, who uuid references people, state text not null "
+               "check (state in ('a', 'b', 'c', 'd', 'e')))"
+            << "count(distinct state) filter (where s.o = p.o) = 5 and bool_or(s.o <> p.o) from t join site s on s.id "
+               "= site join people p on p.id = who";
         QTest::newRow("trees")
             << "create table t (id int primary key, parent int references t check (parent <> id), kind text not null "
                "check (kind in ('post', 'reply')), check ((kind = 'reply') = (parent is not null)));"

@@ -6,10 +6,12 @@ namespace countersign::access::rows {
 namespace {
 
 constexpr int mostSearchSteps = 400;
+constexpr Trait atHome = mix(0, "at home");
 
 // What an option costs, from the gravest to the slightest.
 constexpr double barred = std::numeric_limits<double>::infinity();
 constexpr double spareCost = 1e6;
+constexpr double strayCost = 1e4;
 constexpr double repeatCost = 1e3;
 constexpr double ordinaryCost = 100;
 constexpr double combinationCost = 8;
@@ -122,6 +124,10 @@ Composer::Step Composer::stepFrom(Draft draft, const std::vector<Wish>& wishes) 
         for (std::size_t index = 0; wish.factor == next && index < count; ++index) {
             step.costs[index] += index == wish.option ? 0 : barred;
         }
+        for (std::size_t index = 0; wish.isAtHome && m_design.factors[next].isReference() && index < count; ++index) {
+            const Option& option = m_design.factors[next].options[index];
+            step.costs[index] += option.hasNull() || strays(step.draft, next, option) ? barred : 0;
+        }
     }
     for (const Tie& tie : m_design.ties) {
         barUnsupported(step, tie, wishes);
@@ -175,6 +181,10 @@ double Composer::costOf(const Draft& draft, std::size_t index) const
         return cost + (used * spareCost) + static_cast<double>(index);
     }
     double wear = (option.isSpare ? spareCost : 0) + (used > 0 ? repeatCost : 0) + (used * useCost);
+    // Half the rows stay at home if they can.
+    if (m_seed % 2 == 0 && strays(draft, draft.picks.size(), option)) {
+        wear += strayCost;
+    }
     // A table whose size its parents decide may have no room for every value.
     if (m_design.factors.front().isReference() && (used > 0 || !option.isConstant)) {
         wear += ordinaryCost;
@@ -188,6 +198,16 @@ double Composer::costOf(const Draft& draft, std::size_t index) const
         }
     }
     return cost + wear;
+}
+
+bool Composer::strays(const Draft& draft, std::size_t factor, const Option& option) const
+{
+    for (std::size_t earlier = 0; earlier < factor && !option.lineage.empty(); ++earlier) {
+        if (areStrangers(picked(draft, earlier).lineage, option.lineage)) {
+            return true;
+        }
+    }
+    return option.isRemote;
 }
 
 double Composer::familiarity(const Option& one, const Option& other) const
@@ -249,10 +269,16 @@ Composer::Novelty Composer::noveltyOf(const Draft& draft) const
 
 void Composer::count(const Draft& draft)
 {
+    bool isAtHome = true;
+    for (std::size_t factor = 0; factor < draft.picks.size() && isAtHome; ++factor) {
+        const Option& option = picked(draft, factor);
+        isAtHome = !m_design.factors[factor].isReference() || !(option.hasNull() || strays(draft, factor, option));
+    }
     std::vector<Trait> earlier;
     for (std::size_t factor = 0; factor < draft.picks.size(); ++factor) {
         const std::vector<Trait>& traits = picked(draft, factor).traits;
         ++m_uses[traits.front()];
+        m_uses[mix(atHome, traits.front())] += isAtHome ? 1 : 0;
         if (!m_design.factors[factor].isTelling) {
             continue;
         }
@@ -279,9 +305,10 @@ void Composer::reserveKeys(const RowValues& row)
     }
 }
 
-std::size_t Composer::usesOf(std::size_t factor, std::size_t option) const
+std::size_t Composer::usesOf(const Wish& wish) const
 {
-    return uses(m_design.factors[factor].options[option].traits.front());
+    const Trait trait = m_design.factors[wish.factor].options[wish.option].traits.front();
+    return uses(wish.isAtHome ? mix(atHome, trait) : trait);
 }
 
 const Option& Composer::picked(const Draft& draft, std::size_t factor) const

@@ -16,9 +16,14 @@ struct Draft {
 struct Wish {
     std::size_t factor = 0;
     std::size_t option = 0;
+    /// Whether the row must be at home as well.
+    bool isAtHome = false;
 };
 
 /// Makes rows one at a time, each as unlike the earlier ones as the constraints allow.
+///
+/// A row is at home if it has all its parents, they belong together, and people are in their groups. Rules grant
+/// little on any other row, and chance alone would make few such.
 class Composer {
 public:
     /// What a row would add to those that are there.
@@ -38,8 +43,8 @@ public:
     /// Later rows will not conflict with it.
     void reserveKeys(const RowValues& row);
 
-    /// How many rows have this option.
-    [[nodiscard]] std::size_t usesOf(std::size_t factor, std::size_t option) const;
+    /// How many rows fulfil it.
+    [[nodiscard]] std::size_t usesOf(const Wish& wish) const;
 
 private:
     /// A place in the search: a part of a row, and the ways to go on from it.
@@ -52,6 +57,7 @@ private:
     [[nodiscard]] Step stepFrom(Draft draft, const std::vector<Wish>& wishes) const;
     void barUnsupported(Step& step, const Tie& tie, const std::vector<Wish>& wishes) const;
     [[nodiscard]] double costOf(const Draft& draft, std::size_t index) const;
+    [[nodiscard]] bool strays(const Draft& draft, std::size_t factor, const Option& option) const;
     [[nodiscard]] double familiarity(const Option& one, const Option& other) const;
     [[nodiscard]] std::optional<Draft> extended(Draft draft, std::size_t index) const;
     [[nodiscard]] Trait combinationOf(const Draft& draft, std::size_t factorCount) const;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <numeric>
 
 namespace countersign::access::rows {
@@ -12,20 +13,30 @@ namespace {
 
 /// Later parents stay childless. Without this, each level of a hierarchy would be larger than the last.
 constexpr std::size_t mostParents = 12;
-/// People must share a group for a policy on colleagues to show.
-constexpr std::size_t mostGroupsOfPeople = 3;
+constexpr std::size_t mostParentsSeen = 64;
 constexpr std::size_t mostTraits = 6;
 constexpr std::size_t mostCheckCombinations = 8000;
 constexpr std::size_t mostPartitionCombinations = 400000;
 
-void addOption(Factor& factor, postgres::Row values, Seed seed, bool isSpare = false)
+/// Returns whether it is new.
+bool addOption(Factor& factor, postgres::Row values, Seed seed)
 {
     for (const postgres::Value& value : values) {
         seed = value ? mix(seed, *value) : mix(seed, Seed{0});
     }
-    if (std::ranges::none_of(factor.options, [&](const Option& option) { return option.traits.front() == seed; })) {
-        factor.options.push_back({std::move(values), {seed}, isSpare});
+    if (std::ranges::any_of(factor.options, [&](const Option& option) { return option.traits.front() == seed; })) {
+        return false;
     }
+    factor.options.push_back({std::move(values), {seed}});
+    return true;
+}
+
+/// A parent that a policy names by its key stays wherever it stands.
+void keepFirst(std::vector<Option>& options, std::size_t count)
+{
+    const auto rest = options.begin() + static_cast<std::ptrdiff_t>(std::min(count, options.size()));
+    options.erase(std::remove_if(rest, options.end(), [](const Option& option) { return !option.isConstant; }),
+                  options.end());
 }
 
 /// A key is met once any of its columns is NULL, and the others may be shared with further keys.
@@ -136,6 +147,7 @@ bool isPostponed(const Schema& schema, const Table& table, const ForeignKey& key
 Designer::Designer(Workbench& bench, const Schema& schema, const PopulationPlan& plan)
     : m_bench(bench)
     , m_schema(schema)
+    , m_constants(plan.constants)
     , m_poolMaker(bench, schema, plan)
     , m_seed(plan.seed)
 {
@@ -215,24 +227,26 @@ Factor Designer::factorFor(const Table& table, const ForeignKey& key) const
 {
     const Table& parent = m_schema.tables.at(key.parent);
     const bool isPerson = refersToPeople(m_schema, key);
-    const bool describesPeople =
-        table.holdsPeople() || std::ranges::any_of(table.foreignKeys, [&](const ForeignKey& other) {
-            return table.isUnique(other.columns) && refersToPeople(m_schema, other);
-        });
-    const std::size_t usual = isPerson ? 2 * mostParents : mostParents;
-    const std::size_t most = describesPeople && !table.isUnique(key.columns) ? mostGroupsOfPeople : usual;
     const Seed seed = mix(m_seed, columnList(key.columns));
-
     Factor factor{.kind = isPerson ? Factor::Kind::Person : Factor::Kind::Parent, .columns = key.columns};
-    for (const RowValues& row : parent.rows) {
-        const postgres::Row values = project(row, key.parentColumns);
-        const std::size_t count = factor.options.size();
-        if (count < most && std::ranges::find(values, postgres::Value()) == values.end()) {
-            addOption(factor, values, seed);
+    for (std::size_t index = 0; index < std::min(parent.rows.size(), mostParentsSeen); ++index) {
+        const postgres::Row values = project(parent.rows[index], key.parentColumns);
+        if (std::ranges::find(values, postgres::Value()) != values.end() || !addOption(factor, values, seed)) {
+            continue;
         }
-        if (factor.options.size() > count && !isPerson) {
-            std::ranges::copy(traitsOf(parent, row, seed), std::back_inserter(factor.options.back().traits));
+        Option& option = factor.options.back();
+        option.lineage = lineageOf(m_schema, {&parent, index});
+        option.isRemote = isRemote(m_schema, option.lineage, table);
+        option.isConstant = values.size() == 1 && m_constants.contains(values.front().value_or(""));
+        if (!isPerson) {
+            std::ranges::copy(traitsOf(option.lineage, seed), std::back_inserter(option.traits));
         }
+    }
+    if (describesPeople(m_schema, table) && !table.isUnique(key.columns)) {
+        std::ranges::stable_partition(factor.options, std::logical_not(), &Option::isRemote);
+        keepFirst(factor.options, mostGroupsOfPeople);
+    } else {
+        keepFirst(factor.options, isPerson ? 2 * mostParents : mostParents);
     }
     if (isOptional(table, key)) {
         addOrphanOptions(factor, table, seed);
@@ -283,22 +297,13 @@ std::size_t Designer::demandOn(const Table& table) const
 }
 
 /// The row's ancestors, nearest first, and then its own labels and flags.
-std::vector<Trait> Designer::traitsOf(const Table& table, const RowValues& row, Seed seed) const
+std::vector<Trait> Designer::traitsOf(const Lineage& lineage, Seed seed) const
 {
+    const Table& table = *lineage.front().table;
+    const RowValues& row = lineage.front().row();
     std::vector<Trait> traits;
-    std::vector<std::pair<const Table*, const RowValues*>> lineage{{&table, &row}};
-    for (std::size_t next = 0; next < lineage.size() && traits.size() < mostTraits; ++next) {
-        const auto [child, values] = lineage[next];
-        for (const ForeignKey& key : child->foreignKeys) {
-            const Table& parent = m_schema.tables.at(key.parent);
-            const postgres::Row wanted = project(*values, key.columns);
-            const auto found = std::ranges::find_if(
-                parent.rows, [&](const RowValues& each) { return project(each, key.parentColumns) == wanted; });
-            traits.push_back(mix(mix(seed, child->name.name + key.columns.back()), arrayOf(wanted)));
-            if (found != parent.rows.end() && &parent != child) {
-                lineage.emplace_back(&parent, &*found);
-            }
-        }
+    for (std::size_t place = 1; place < lineage.size(); ++place) {
+        traits.push_back(mix(mix(seed, lineage[place].table->name.text()), lineage[place].index));
     }
     for (const Column& column : table.columns) {
         const bool isLabel = column.type.category == Type::Category::Boolean || !column.type.labels.empty();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "access/rows/Lineage.h"
 #include "access/rows/Pool.h"
 #include "access/rows/Seed.h"
 
@@ -15,6 +16,9 @@ struct Option {
     bool isSpare = false;
     /// Whether it stands for a constant of the plan.
     bool isConstant = false;
+    /// Of the parent that it refers to.
+    Lineage lineage;
+    bool isRemote = false;
 
     [[nodiscard]] bool hasNull() const { return std::ranges::find(values, postgres::Value()) != values.end(); }
 };
@@ -63,12 +67,13 @@ public:
 private:
     [[nodiscard]] Factor factorFor(const Table& table, const ForeignKey& key) const;
     Factor factorFor(const Table& table, const Column& column);
-    [[nodiscard]] std::vector<Trait> traitsOf(const Table& table, const RowValues& row, Seed seed) const;
+    [[nodiscard]] std::vector<Trait> traitsOf(const Lineage& lineage, Seed seed) const;
     [[nodiscard]] std::size_t demandOn(const Table& table) const;
     void addTie(Design& design, const Table& table, const Check& check, std::size_t limit);
 
     Workbench& m_bench;
     const Schema& m_schema;
+    const std::set<std::string>& m_constants;
     PoolMaker m_poolMaker;
     Seed m_seed;
     std::map<Name, std::map<std::string, Pool>> m_pools;

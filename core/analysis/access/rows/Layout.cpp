@@ -171,7 +171,12 @@ public:
         }
         for (const Tie& tie : m_design.ties) {
             for (const std::size_t factor : tie.factors) {
-                seekUnused(factor, std::min(limit, m_layout.roomForValues));
+                seekUnused(factor, false, std::min(limit, m_layout.roomForValues));
+            }
+        }
+        for (std::size_t factor = 0; factor < m_design.factors.size(); ++factor) {
+            if (m_design.factors[factor].isTelling && !m_design.factors[factor].isReference()) {
+                seekUnused(factor, true, std::min(limit, m_layout.roomForValues));
             }
         }
         return std::move(m_rows);
@@ -179,15 +184,16 @@ public:
 
 private:
     /// A value that needs a certain choice in an earlier column may never come up unasked.
-    void seekUnused(std::size_t factor, std::size_t limit)
+    void seekUnused(std::size_t factor, bool isAtHome, std::size_t limit)
     {
         const std::vector<Option>& options = m_design.factors[factor].options;
         for (std::size_t option = 0; factor > 0 && option < options.size(); ++option) {
+            const Wish wish{factor, option, isAtHome};
             for (const Share& share : m_layout.shares) {
                 const bool isNobodys = !share.option || m_design.factors.front().options[*share.option].hasNull();
                 const bool hasRoom = m_size < limit && (isNobodys || sizeOf(share) < share.most);
-                if (hasRoom && !options[option].isSpare && m_composer.usesOf(factor, option) == 0) {
-                    keep(m_composer.propose(share.option, Wish{factor, option}));
+                if (hasRoom && !options[option].isSpare && m_composer.usesOf(wish) == 0) {
+                    keep(m_composer.propose(share.option, wish));
                 }
             }
         }
@@ -195,7 +201,7 @@ private:
 
     [[nodiscard]] std::size_t sizeOf(const Share& share) const
     {
-        return share.option ? m_composer.usesOf(0, *share.option) : m_size;
+        return share.option ? m_composer.usesOf({0, *share.option}) : m_size;
     }
 
     std::optional<Draft> novelRow(const Share& share)

@@ -137,6 +137,16 @@ void findPeople(Schema& schema, const std::vector<Identity>& identities)
             }
         }
     }
+    for (auto& [name, table] : schema.tables) {
+        table.isPersonal = describesPeople(schema, table);
+    }
+    for (const auto& [name, table] : schema.tables) {
+        for (const ForeignKey& key : table.foreignKeys) {
+            if (table.holdsPeople() && key.parent != name && !table.isUnique(key.columns)) {
+                schema.tables.at(key.parent).isPersonal = false;
+            }
+        }
+    }
 }
 
 bool refersToPeople(const Schema& schema, const ForeignKey& key)
@@ -151,6 +161,13 @@ bool refersToPeople(const Schema& schema, const ForeignKey& key)
         table = &schema.tables.at(extended->parent);
     }
     return table->holdsPeople();
+}
+
+bool describesPeople(const Schema& schema, const Table& table)
+{
+    return table.holdsPeople() || std::ranges::any_of(table.foreignKeys, [&](const ForeignKey& key) {
+               return table.isUnique(key.columns) && refersToPeople(schema, key);
+           });
 }
 
 Names valuesOfPeople(const Schema& schema, const Table& table, const Column& column)

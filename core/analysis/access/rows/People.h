@@ -11,6 +11,9 @@ void findPeople(Schema& schema, const std::vector<Identity>& identities);
 /// Whether each parent row is one person: an identity's, or a row that extends it, such as a profile.
 bool refersToPeople(const Schema& schema, const ForeignKey& key);
 
+/// Whether each of its own rows is one person.
+bool describesPeople(const Schema& schema, const Table& table);
+
 /// Values of the first few people that a policy might compare this column with: ids, and attributes of a like name.
 Names valuesOfPeople(const Schema& schema, const Table& table, const Column& column);
 

@@ -107,6 +107,9 @@ struct Table {
     /// Those whose values are people: an identity, and what it refers to.
     Names identityColumns;
 
+    /// Whether each row is a person who belongs to others' groups, rather than a tenant that others belong to.
+    bool isPersonal = false;
+
     /// As last read.
     std::vector<RowValues> rows;
     /// Whether its turn to be filled has passed.

@@ -26,6 +26,12 @@ QueuePage::QueuePage(GateLink& link, KeyHolder& keys)
     connect(&requests(), &QAbstractItemModel::modelReset, this, announceSize);
 }
 
+bool QueuePage::open(const model::RequestId& id)
+{
+    select(id);
+    return selected() == id;
+}
+
 void QueuePage::follow(const model::RequestSummary& summary)
 {
     if (!model::isUndecided(summary.state)) {

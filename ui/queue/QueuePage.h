@@ -13,6 +13,9 @@ class QueuePage : public RequestBrowser {
 public:
     QueuePage(GateLink& link, KeyHolder& keys);
 
+    /// Shows that request. False if it is no longer in the queue.
+    bool open(const model::RequestId& id);
+
 signals:
     void sizeChanged(int undecided);
 

@@ -56,6 +56,8 @@ void to_json(Json& json, const RequestSummary& summary)
     json["verdict"] = summary.verdict;
     json["approvers"] = summary.approvers;
     json["is_awaited"] = summary.isAwaited;
+    json["awaited_until"] = summary.awaitedUntil;
+    json["approvals_needed"] = summary.approvalsNeeded;
 }
 
 void from_json(const Json& json, RequestSummary& summary)
@@ -72,6 +74,8 @@ void from_json(const Json& json, RequestSummary& summary)
     readMember(json, "verdict", summary.verdict);
     readMember(json, "approvers", summary.approvers);
     readMember(json, "is_awaited", summary.isAwaited);
+    readOptionalMember(json, "awaited_until", summary.awaitedUntil);
+    readOptionalMember(json, "approvals_needed", summary.approvalsNeeded);
 }
 
 void to_json(Json& json, const RequestRecord& record)

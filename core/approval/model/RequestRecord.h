@@ -22,6 +22,10 @@ struct RequestSummary {
     std::vector<std::string> approvers;
     /// Whether a client is waiting for it right now.
     bool isAwaited = false;
+    /// When that client gives up, unless it is decided first. Absent while none waits for a decision.
+    std::optional<os::Time> awaitedUntil = std::nullopt;
+    /// How many distinct approvers it takes. Only the queue knows, so it is absent once the request has ended.
+    std::optional<unsigned> approvalsNeeded = std::nullopt;
 
     bool operator==(const RequestSummary&) const = default;
 };

@@ -38,7 +38,10 @@ void Queue::configure(const config::Config& config, signing::Approvers approvers
             continue;
         }
         const auto& target = m_config.targets.at(ticket->request.target.name);
-        ticket->approvalsNeeded = std::max(ticket->approvalsNeeded, target.approvals);
+        if (target.approvals > ticket->approvalsNeeded) {
+            ticket->approvalsNeeded = target.approvals;
+            announce(*ticket);
+        }
         expireIfDue(ticket);
     }
 }
@@ -201,6 +204,11 @@ std::optional<std::string> Queue::whyNotAllowed(const model::Request& request) c
     return std::nullopt;
 }
 
+os::Time Queue::endOfHold() const
+{
+    return m_clock() + std::chrono::ceil<std::chrono::seconds>(m_config.holdTimeout);
+}
+
 Admission Queue::create(model::Request draft, std::optional<Waiter> waiter, Reviewer reviewer)
 {
     draft.id = signing::randomRequestId();
@@ -212,10 +220,12 @@ Admission Queue::create(model::Request draft, std::optional<Waiter> waiter, Revi
     ticket->approvalsNeeded = m_config.targets.at(draft.target.name).approvals;
     ticket->request = std::move(draft);
     ticket->waiter = std::move(waiter);
+    const auto superseded = find(ticket->request.supersedes);
+    ticket->awaitedUntil = superseded ? superseded->awaitedUntil : endOfHold();
     ticket->reviewer = std::move(reviewer);
     const auto opening = openingOf(ticket->request);
     ledger::advance(ticket->record, opening);
-    ticket->record.summary.isAwaited = ticket->waiter.has_value();
+    ticket->refreshSummary();
     m_tickets.push_back(ticket);
     commit(ticket, opening, [ticket](const ledger::Failure& failure) { ticket->isOpeningRecorded = !failure; });
     return {ticket->request.id, true};
@@ -224,6 +234,7 @@ Admission Queue::create(model::Request draft, std::optional<Waiter> waiter, Revi
 Admission Queue::join(const TicketPtr& ticket, Waiter waiter)
 {
     ticket->waiter = std::move(waiter);
+    ticket->awaitedUntil = endOfHold();
     announce(*ticket);
     startIfAwaited(ticket);
     // The first client's review may have left with it.

@@ -75,6 +75,8 @@ private:
 
     [[nodiscard]] TicketPtr find(const model::RequestId& id) const;
     [[nodiscard]] std::optional<std::string> whyNotAllowed(const model::Request& request) const;
+    /// When a client that starts to wait now gives up.
+    [[nodiscard]] os::Time endOfHold() const;
     Admission create(model::Request draft, std::optional<Waiter> waiter, Reviewer reviewer);
     Admission join(const TicketPtr& ticket, Waiter waiter);
     void startIfAwaited(const TicketPtr& ticket);

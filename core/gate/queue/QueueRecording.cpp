@@ -99,8 +99,8 @@ void Queue::recordConfiguration()
 
 void Queue::announce(Ticket& ticket)
 {
-    auto& summary = ticket.record.summary;
-    summary.isAwaited = !ticket.record.outcome && (ticket.waiter || ticket.phase == Ticket::Phase::Running);
+    ticket.refreshSummary();
+    const auto& summary = ticket.record.summary;
     spdlog::info("request {} of {} on {}: {}{}", summary.id, summary.agent, summary.target, nameOf(summary.state),
                  summary.isAwaited || ticket.record.outcome ? "" : ", with no client waiting");
     for (const auto& weak : std::vector(m_listeners)) {

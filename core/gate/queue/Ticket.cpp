@@ -47,6 +47,14 @@ std::string excerptOf(const model::Request& request)
 
 } // namespace
 
+void Ticket::refreshSummary()
+{
+    const bool isOpen = !record.outcome;
+    record.summary.isAwaited = isOpen && (waiter || phase == Phase::Running);
+    record.summary.awaitedUntil = isOpen && waiter ? std::optional(awaitedUntil) : std::nullopt;
+    record.summary.approvalsNeeded = isOpen ? std::optional(approvalsNeeded) : std::nullopt;
+}
+
 bool Ticket::isJoinableBy(const model::Request& draft) const
 {
     return !hasStarted() && !waiter && !request.transaction && !draft.transaction &&

@@ -16,6 +16,8 @@ struct Ticket {
     /// What is on disk, and so what others are shown.
     model::RequestRecord record;
     std::optional<Waiter> waiter;
+    /// When the waiter gives up.
+    os::Time awaitedUntil{};
     Reviewer reviewer;
     /// What its client is told of a rejection.
     std::vector<model::Finding> findings;
@@ -27,6 +29,9 @@ struct Ticket {
     [[nodiscard]] bool hasStarted() const { return phase >= Phase::Starting; }
     /// Whether the draft is the same agent's identical resend of this request, which no one else is waiting for.
     [[nodiscard]] bool isJoinableBy(const model::Request& draft) const;
+
+    /// Brings up to date what the summary says and the ledger does not hold: who waits, and for how many approvers.
+    void refreshSummary();
 
     /// Forgets the approvals that have expired or whose key is no longer enrolled. Returns why there are then too few.
     std::optional<std::string> dropLapsedApprovals(const signing::Approvers& enrolled, os::Time now);

@@ -1,6 +1,7 @@
 #include "control/Messages.h"
 
 #include "model/GapJson.h"
+#include "model/HistoryJson.h"
 
 #include <fmt/core.h>
 
@@ -15,10 +16,11 @@ using model::readOptionalMember;
 // Each in the order of its variant or enumeration.
 constexpr auto callTypes =
     std::to_array<std::string_view>({"hello", "list_pending", "list_history", "get_request", "decide", "subscribe",
-                                     "perform", "list_gaps", "get_digest", "check_target", "draft_rules"});
-constexpr auto replyTypes =
-    std::to_array<std::string_view>({"gate", "requests", "record", "accepted", "refused", "changed", "failure",
-                                     "performed", "gaps", "gaps_changed", "digest", "access", "draft"});
+                                     "perform", "list_gaps", "get_digest", "check_target", "draft_rules",
+                                     "search_history", "get_timeline", "list_filter_choices", "get_entry"});
+constexpr auto replyTypes = std::to_array<std::string_view>(
+    {"gate", "requests", "record", "accepted", "refused", "changed", "failure", "performed", "gaps", "gaps_changed",
+     "digest", "access", "draft", "history", "timeline", "filter_choices", "entry"});
 constexpr auto failureCauses = std::to_array<std::string_view>({"bad_call", "not_found", "internal"});
 static_assert(callTypes.size() == std::variant_size_v<CallBody> && replyTypes.size() == std::variant_size_v<ReplyBody>);
 
@@ -308,6 +310,90 @@ void writeBody(Json& json, const model::Access& access)
 void readBody(const Json& json, model::Access& access)
 {
     readMember(json, "access", access);
+}
+
+void writeBody(Json& json, const SearchHistory& call)
+{
+    json["filter"] = call.filter;
+    json["before"] = call.before;
+    json["limit"] = call.limit;
+}
+
+void readBody(const Json& json, SearchHistory& call)
+{
+    readOptionalMember(json, "filter", call.filter);
+    readOptionalMember(json, "before", call.before);
+    readOptionalMember(json, "limit", call.limit);
+    if (call.limit == 0 || call.limit > maxPageSize) {
+        throw FormatError(fmt::format("limit: not between 1 and {}", maxPageSize));
+    }
+}
+
+void writeBody(Json& json, const GetTimeline& call)
+{
+    json["filter"] = call.filter;
+    json["periods"] = call.periods;
+}
+
+void readBody(const Json& json, GetTimeline& call)
+{
+    readOptionalMember(json, "filter", call.filter);
+    readOptionalMember(json, "periods", call.periods);
+    if (call.periods < 2 || call.periods > maxPeriods) {
+        throw FormatError(fmt::format("periods: not between 2 and {}", maxPeriods));
+    }
+}
+
+void writeBody(Json& json, const GetEntry& call)
+{
+    json["sequence"] = call.sequence;
+}
+
+void readBody(const Json& json, GetEntry& call)
+{
+    readMember(json, "sequence", call.sequence);
+}
+
+void writeBody(Json& json, const model::HistoryLines& page)
+{
+    json["lines"] = page.lines;
+    json["has_more"] = page.hasMore;
+}
+
+void readBody(const Json& json, model::HistoryLines& page)
+{
+    readMember(json, "lines", page.lines);
+    readMember(json, "has_more", page.hasMore);
+}
+
+void writeBody(Json& json, const model::Timeline& timeline)
+{
+    json["timeline"] = timeline;
+}
+
+void readBody(const Json& json, model::Timeline& timeline)
+{
+    readMember(json, "timeline", timeline);
+}
+
+void writeBody(Json& json, const model::FilterChoices& choices)
+{
+    json["choices"] = choices;
+}
+
+void readBody(const Json& json, model::FilterChoices& choices)
+{
+    readMember(json, "choices", choices);
+}
+
+void writeBody(Json& json, const model::EntryDetail& entry)
+{
+    json["entry"] = entry;
+}
+
+void readBody(const Json& json, model::EntryDetail& entry)
+{
+    readMember(json, "entry", entry);
 }
 
 template <typename Variant, std::size_t... Indices>

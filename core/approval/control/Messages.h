@@ -1,5 +1,6 @@
 #pragma once
 
+#include "control/HistoryCalls.h"
 #include "model/Digest.h"
 #include "model/Encoding.h"
 #include "signing/VerifiedReceipt.h"
@@ -86,8 +87,9 @@ struct DraftRules {
     bool operator==(const DraftRules&) const = default;
 };
 
-using CallBody = std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe, Perform, ListGaps,
-                              GetDigest, CheckTarget, DraftRules>;
+using CallBody =
+    std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe, Perform, ListGaps, GetDigest,
+                 CheckTarget, DraftRules, SearchHistory, GetTimeline, ListFilterChoices, GetEntry>;
 
 struct Call {
     /// Chosen by the client, from 1 up, and repeated in the reply.
@@ -179,7 +181,8 @@ struct Failure {
 };
 
 using ReplyBody = std::variant<GateInfo, RequestList, model::RequestRecord, Accepted, signing::Refusal, Changed,
-                               Failure, Performed, GapList, GapsChanged, model::Digest, model::Access, RulesDraft>;
+                               Failure, Performed, GapList, GapsChanged, model::Digest, model::Access, RulesDraft,
+                               model::HistoryLines, model::Timeline, model::FilterChoices, model::EntryDetail>;
 
 struct Reply {
     /// 0 for Changed and GapsChanged, and for the Failure that answers an unreadable call.

@@ -108,6 +108,34 @@ struct WritePassed {
     bool operator==(const WritePassed&) const = default;
 };
 
+/// Only for a target that asks for its reads in full.
+struct ReadPassed {
+    model::Agent agent;
+    std::string target;
+    std::vector<model::Statement> statements;
+
+    bool operator==(const ReadPassed&) const = default;
+};
+
+struct ReadShape {
+    /// The statement without its constants and comments. Empty for the reads that were counted without a shape.
+    std::string sql;
+    std::int64_t count = 0;
+
+    bool operator==(const ReadShape&) const = default;
+};
+
+/// One agent's reads of one target, from `since` to the entry's own time.
+struct ReadsCounted {
+    std::string agent;
+    std::string target;
+    os::Time since;
+    /// The most frequent first.
+    std::vector<ReadShape> shapes;
+
+    bool operator==(const ReadsCounted&) const = default;
+};
+
 struct StatementRefused {
     model::Agent agent;
     std::string target;
@@ -194,7 +222,7 @@ struct DigestSent {
 using Event =
     std::variant<GateStarted, GateStopped, ConfigurationLoaded, RequestOpened, RequestReviewed, DecisionAccepted,
                  DecisionRefused, RunStarted, RequestClosed, WritePassed, StatementRefused, LoginFailed, ActAccepted,
-                 ActRefused, RulesChanged, SchemaDrifted, GapOpened, GapClosed, DigestSent>;
+                 ActRefused, RulesChanged, SchemaDrifted, GapOpened, GapClosed, DigestSent, ReadPassed, ReadsCounted>;
 
 /// An event at its place in the ledger.
 struct Entry {

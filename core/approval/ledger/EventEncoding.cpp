@@ -16,7 +16,8 @@ constexpr std::array<std::string_view, std::variant_size_v<Event>> kindNames{
     "gate_started",      "gate_stopped",     "configuration_loaded", "request_opened", "request_reviewed",
     "decision_accepted", "decision_refused", "run_started",          "request_closed", "write_passed",
     "statement_refused", "login_failed",     "act_accepted",         "act_refused",    "rules_changed",
-    "schema_drifted",    "gap_opened",       "gap_closed",           "digest_sent"};
+    "schema_drifted",    "gap_opened",       "gap_closed",           "digest_sent",    "read_passed",
+    "reads_counted"};
 constexpr std::int64_t eventVersion = 1;
 
 template <typename T, typename... Candidates>
@@ -59,10 +60,18 @@ void visitMembers([[maybe_unused]] T& value, [[maybe_unused]] Visit visit)
         visit("reason", value.reason);
     } else if constexpr (isOneOf<T, RequestClosed>) {
         visit("outcome", value.outcome);
-    } else if constexpr (isOneOf<T, WritePassed, StatementRefused>) {
+    } else if constexpr (isOneOf<T, WritePassed, ReadPassed, StatementRefused>) {
         visit("agent", value.agent);
         visit("target", value.target);
         visit("statements", value.statements);
+    } else if constexpr (isOneOf<T, ReadShape>) {
+        visit("sql", value.sql);
+        visit("count", value.count);
+    } else if constexpr (isOneOf<T, ReadsCounted>) {
+        visit("agent", value.agent);
+        visit("target", value.target);
+        visit("since", value.since);
+        visit("shapes", value.shapes);
     } else if constexpr (isOneOf<T, LoginFailed>) {
         visit("user", value.user);
         visit("address", value.address);
@@ -161,14 +170,14 @@ Event blankEvent(std::string_view kind)
 } // namespace
 
 template <typename T>
-    requires isOneOf<T, EnrolledApprover, ConfiguredTarget>
+    requires isOneOf<T, ReadShape, EnrolledApprover, ConfiguredTarget>
 void to_json(model::Json& json, T value)
 {
     json = writeBody(value);
 }
 
 template <typename T>
-    requires isOneOf<T, EnrolledApprover, ConfiguredTarget>
+    requires isOneOf<T, ReadShape, EnrolledApprover, ConfiguredTarget>
 void from_json(const model::Json& json, T& value)
 {
     readBody(json, value);

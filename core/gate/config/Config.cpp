@@ -103,7 +103,7 @@ model::Mode readMode(const Section& target)
 Target readTarget(const std::string& name, const Section& section)
 {
     section.allowOnly({"url", "url_file", "environment", "mode", "access_rules", "approvals", "trusted_functions",
-                       "twin", "postgres_bin"});
+                       "reads", "twin", "postgres_bin"});
     Target target;
     target.name = name;
     target.url = readUrl(section);
@@ -115,6 +115,11 @@ Target readTarget(const std::string& name, const Section& section)
     if (!std::ranges::all_of(target.trustedFunctions, isQualifiedName)) {
         section.fail("trusted_functions", R"(must name each function with its schema and no brackets, as "auth.uid")");
     }
+    const std::string reads = section.text("reads").value_or("counted");
+    if (reads != "counted" && reads != "full") {
+        section.fail("reads", R"(must be "counted" or "full")");
+    }
+    target.recordsReadsInFull = reads == "full";
     target.hasTwin = section.flag("twin").value_or(target.hasTwin);
     target.postgresBin = section.path("postgres_bin");
     return target;

@@ -20,6 +20,8 @@ struct Target {
     std::optional<std::filesystem::path> accessRules;
     unsigned approvals = 1;
     std::vector<std::string> trustedFunctions;
+    /// `reads = "full"`. Otherwise they are counted by their shape.
+    bool recordsReadsInFull = false;
     bool hasTwin = true;
     /// The folder of the programs that its twin runs.
     std::optional<std::filesystem::path> postgresBin;

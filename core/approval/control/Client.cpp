@@ -105,14 +105,15 @@ private:
         }
     }
 
-    /// Passes over news of gaps, which only the console follows.
+    /// Passes over news of gaps and freezes, which only the console follows.
     std::optional<Reply> receive(Deadline deadline)
     {
         try {
             do {
                 while (const auto frame = m_decoder.next()) {
                     Reply reply = decodeReply(*frame);
-                    if (!std::holds_alternative<GapsChanged>(reply.body)) {
+                    const bool isNewsOfFreezes = reply.serial == 0 && std::holds_alternative<FreezeList>(reply.body);
+                    if (!isNewsOfFreezes && !std::holds_alternative<GapsChanged>(reply.body)) {
                         return reply;
                     }
                 }
@@ -203,6 +204,11 @@ PerformResult Client::perform(const model::Receipt& receipt)
 std::vector<model::Gap> Client::gaps()
 {
     return expectReply<GapList>(m_connection->call(ListGaps{})).gaps;
+}
+
+FreezeList Client::freezes()
+{
+    return expectReply<FreezeList>(m_connection->call(ListFreezes{}));
 }
 
 model::Digest Client::digest(std::optional<os::Time> since)

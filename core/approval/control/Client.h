@@ -30,6 +30,7 @@ public:
     DecideResult decide(const model::RequestId& id, const model::Receipt& receipt);
     PerformResult perform(const model::Receipt& receipt);
     std::vector<model::Gap> gaps();
+    FreezeList freezes();
     model::Digest digest(std::optional<os::Time> since = {});
 
     /// These two wait for as long as a twin may need to be built and probed.

@@ -14,13 +14,13 @@ using model::readMember;
 using model::readOptionalMember;
 
 // Each in the order of its variant or enumeration.
-constexpr auto callTypes =
-    std::to_array<std::string_view>({"hello", "list_pending", "list_history", "get_request", "decide", "subscribe",
-                                     "perform", "list_gaps", "get_digest", "check_target", "draft_rules",
-                                     "search_history", "get_timeline", "list_filter_choices", "get_entry"});
+constexpr auto callTypes = std::to_array<std::string_view>(
+    {"hello", "list_pending", "list_history", "get_request", "decide", "subscribe", "perform", "list_gaps",
+     "get_digest", "check_target", "draft_rules", "list_freezes", "search_history", "get_timeline",
+     "list_filter_choices", "get_entry"});
 constexpr auto replyTypes = std::to_array<std::string_view>(
     {"gate", "requests", "record", "accepted", "refused", "changed", "failure", "performed", "gaps", "gaps_changed",
-     "digest", "access", "draft", "history", "timeline", "filter_choices", "entry"});
+     "digest", "access", "draft", "freezes", "history", "timeline", "filter_choices", "entry"});
 constexpr auto failureCauses = std::to_array<std::string_view>({"bad_call", "not_found", "internal"});
 static_assert(callTypes.size() == std::variant_size_v<CallBody> && replyTypes.size() == std::variant_size_v<ReplyBody>);
 
@@ -290,6 +290,34 @@ void writeBody(Json& json, const RulesDraft& draft)
 void readBody(const Json& json, RulesDraft& draft)
 {
     readMember(json, "text", draft.text);
+}
+
+void writeBody(Json& json, const FreezeList& list)
+{
+    json["freezes"] = Json::array();
+    for (const model::StandingFreeze& freeze : list.freezes) {
+        json["freezes"].push_back({{"id", freeze.id},
+                                   {"agent", freeze.agent},
+                                   {"approver", freeze.approver},
+                                   {"reason", freeze.reason},
+                                   {"since", freeze.since}});
+    }
+    json["agents"] = list.agents;
+}
+
+void readBody(const Json& json, FreezeList& list)
+{
+    std::vector<Json> entries;
+    readMember(json, "freezes", entries);
+    for (const Json& entry : entries) {
+        model::StandingFreeze& freeze = list.freezes.emplace_back();
+        readMember(entry, "id", freeze.id);
+        readMember(entry, "agent", freeze.agent);
+        readMember(entry, "approver", freeze.approver);
+        readMember(entry, "reason", freeze.reason);
+        readMember(entry, "since", freeze.since);
+    }
+    readMember(json, "agents", list.agents);
 }
 
 void writeBody(Json& json, const model::Digest& digest)

@@ -3,6 +3,7 @@
 #include "control/HistoryCalls.h"
 #include "model/Digest.h"
 #include "model/Encoding.h"
+#include "model/StandingFreeze.h"
 #include "signing/VerifiedReceipt.h"
 
 /// The protocol of the gate's control socket; see docs/control-protocol.md.
@@ -87,9 +88,14 @@ struct DraftRules {
     bool operator==(const DraftRules&) const = default;
 };
 
+/// Answered by a FreezeList.
+struct ListFreezes {
+    bool operator==(const ListFreezes&) const = default;
+};
+
 using CallBody =
     std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe, Perform, ListGaps, GetDigest,
-                 CheckTarget, DraftRules, SearchHistory, GetTimeline, ListFilterChoices, GetEntry>;
+                 CheckTarget, DraftRules, ListFreezes, SearchHistory, GetTimeline, ListFilterChoices, GetEntry>;
 
 struct Call {
     /// Chosen by the client, from 1 up, and repeated in the reply.
@@ -171,6 +177,16 @@ struct RulesDraft {
     bool operator==(const RulesDraft&) const = default;
 };
 
+/// Also sent to subscribers, with the serial 0, whenever it changes.
+struct FreezeList {
+    /// Oldest first.
+    std::vector<model::StandingFreeze> freezes;
+    /// The names of all that are configured.
+    std::vector<std::string> agents;
+
+    bool operator==(const FreezeList&) const = default;
+};
+
 struct Failure {
     enum class Cause { BadCall, NotFound, Internal };
 
@@ -180,9 +196,10 @@ struct Failure {
     bool operator==(const Failure&) const = default;
 };
 
-using ReplyBody = std::variant<GateInfo, RequestList, model::RequestRecord, Accepted, signing::Refusal, Changed,
-                               Failure, Performed, GapList, GapsChanged, model::Digest, model::Access, RulesDraft,
-                               model::HistoryLines, model::Timeline, model::FilterChoices, model::EntryDetail>;
+using ReplyBody =
+    std::variant<GateInfo, RequestList, model::RequestRecord, Accepted, signing::Refusal, Changed, Failure, Performed,
+                 GapList, GapsChanged, model::Digest, model::Access, RulesDraft, FreezeList, model::HistoryLines,
+                 model::Timeline, model::FilterChoices, model::EntryDetail>;
 
 struct Reply {
     /// 0 for Changed and GapsChanged, and for the Failure that answers an unreadable call.

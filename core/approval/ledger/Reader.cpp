@@ -123,6 +123,16 @@ std::vector<std::string> Reader::usedNonces() const
     return nonces;
 }
 
+std::vector<ActAccepted> Reader::acceptedActs() const
+{
+    Query query(*m_database, embedded::ledger::acceptedActs);
+    std::vector<ActAccepted> acts;
+    while (auto act = nextEvent<ActAccepted>(*m_database, query)) {
+        acts.push_back(std::move(*act));
+    }
+    return acts;
+}
+
 std::optional<RulesChanged> Reader::lastRules(const std::string& target) const
 {
     const std::string subject = "rules:" + target;

@@ -36,6 +36,8 @@ public:
     [[nodiscard]] std::vector<model::Gap> openGaps() const;
     /// Of every act that was accepted.
     [[nodiscard]] std::vector<std::string> usedNonces() const;
+    /// Oldest first.
+    [[nodiscard]] std::vector<ActAccepted> acceptedActs() const;
     [[nodiscard]] std::optional<RulesChanged> lastRules(const std::string& target) const;
     [[nodiscard]] std::optional<DigestSent> lastDigest() const;
 

@@ -8,7 +8,7 @@ namespace countersign::model {
 namespace {
 
 /// In the order of Deed's alternatives.
-constexpr auto deedKinds = std::to_array<std::string_view>({"save_rules", "dismiss_gap"});
+constexpr auto deedKinds = std::to_array<std::string_view>({"save_rules", "dismiss_gap", "freeze", "unfreeze"});
 static_assert(deedKinds.size() == std::variant_size_v<Deed>);
 
 // Each names a deed's members once, for writing and reading alike.
@@ -24,6 +24,17 @@ void visitDeed(SaveRules& deed, const auto& visit)
 void visitDeed(DismissGap& deed, const auto& visit)
 {
     visit("gap", deed.gap);
+}
+
+void visitDeed(Freeze& deed, const auto& visit)
+{
+    visit("agent", deed.agent);
+}
+
+void visitDeed(Unfreeze& deed, const auto& visit)
+{
+    visit("freeze", deed.freeze);
+    visit("agent", deed.agent);
 }
 
 void visitAct(Act& act, const auto& visit)

@@ -26,8 +26,25 @@ struct DismissGap {
     bool operator==(const DismissGap&) const = default;
 };
 
+/// Withdraws what has not run, and refuses all but reads until it is lifted.
+struct Freeze {
+    /// Empty for all agents.
+    std::string agent;
+
+    bool operator==(const Freeze&) const = default;
+};
+
+struct Unfreeze {
+    /// The nonce of the act that froze, so that a later freeze is never lifted unseen.
+    std::string freeze;
+    /// As in that act.
+    std::string agent;
+
+    bool operator==(const Unfreeze&) const = default;
+};
+
 /// A new deed takes an alternative here, and a `visitDeed` and a name in Act.cpp.
-using Deed = std::variant<SaveRules, DismissGap>;
+using Deed = std::variant<SaveRules, DismissGap, Freeze, Unfreeze>;
 
 /// What an approver signs, other than a decision on a request. It travels in a Receipt as a decision does.
 struct Act {

@@ -89,6 +89,16 @@ struct DigestMail {
     bool operator==(const DigestMail&) const = default;
 };
 
+/// The table `[webhook]`.
+struct Webhook {
+    /// From `url`, or read from `url_file`. Whoever knows it can post, so it is never logged or recorded.
+    std::string url;
+    /// Absent for the system's authorities.
+    std::optional<std::filesystem::path> caFile;
+
+    bool operator==(const Webhook&) const = default;
+};
+
 /// Every path is absolute.
 struct Config {
     std::filesystem::path stateDir;
@@ -107,6 +117,7 @@ struct Config {
     std::map<std::string, Target> targets;
     std::map<std::string, Agent> agents;
     std::optional<DigestMail> digest;
+    std::optional<Webhook> webhook;
 };
 
 /// The message names the file, the line and the cause.

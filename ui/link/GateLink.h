@@ -25,6 +25,8 @@ public:
     explicit GateLink(const std::filesystem::path& socket);
     ~GateLink() override;
 
+    [[nodiscard]] std::filesystem::path socket() const { return m_path.toStdString(); }
+
     /// Present while the gate is connected.
     const std::optional<control::GateInfo>& gate() const { return m_gate; }
 

@@ -216,6 +216,16 @@ model::Digest Client::digest(std::optional<os::Time> since)
     return expectReply<model::Digest>(m_connection->call(GetDigest{since}));
 }
 
+Attestation Client::attest(const Attest& call)
+{
+    return expectReply<Attestation>(m_connection->call(call));
+}
+
+model::ExportPage Client::exportPage(const model::ExportQuery& query)
+{
+    return expectReply<model::ExportPage>(m_connection->call(query));
+}
+
 model::Access Client::checkTarget(const std::string& target)
 {
     return expectReply<model::Access>(m_connection->call(CheckTarget{target}, slowReplyTimeout));

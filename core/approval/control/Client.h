@@ -33,6 +33,10 @@ public:
     FreezeList freezes();
     model::Digest digest(std::optional<os::Time> since = {});
 
+    Attestation attest(const Attest& call);
+    /// See ExportFile.h.
+    model::ExportPage exportPage(const model::ExportQuery& query);
+
     /// These two wait for as long as a twin may need to be built and probed.
     model::Access checkTarget(const std::string& target);
     std::string draftRules(const std::string& target);

@@ -17,10 +17,12 @@ using model::readOptionalMember;
 constexpr auto callTypes = std::to_array<std::string_view>(
     {"hello", "list_pending", "list_history", "get_request", "decide", "subscribe", "perform", "list_gaps",
      "get_digest", "check_target", "draft_rules", "list_freezes", "search_history", "get_timeline",
-     "list_filter_choices", "get_entry"});
+     "list_filter_choices", "get_entry", "attest", "export"});
 constexpr auto replyTypes = std::to_array<std::string_view>(
-    {"gate", "requests", "record", "accepted", "refused", "changed", "failure", "performed", "gaps", "gaps_changed",
-     "digest", "access", "draft", "freezes", "history", "timeline", "filter_choices", "entry"});
+    {"gate",      "requests", "record",         "accepted", "refused",     "changed",    "failure",
+     "performed", "gaps",     "gaps_changed",   "digest",   "access",      "draft",      "freezes",
+     "history",   "timeline", "filter_choices", "entry",    "attestation", "export_page"});
+constexpr auto exportFormats = std::to_array<std::string_view>({"jsonl", "csv"});
 constexpr auto failureCauses = std::to_array<std::string_view>({"bad_call", "not_found", "internal"});
 static_assert(callTypes.size() == std::variant_size_v<CallBody> && replyTypes.size() == std::variant_size_v<ReplyBody>);
 
@@ -66,6 +68,78 @@ void readBody(const Json& json, ListHistory& call)
     if (call.limit == 0 || call.limit > maxPageSize) {
         throw FormatError(fmt::format("limit: not between 1 and {}", maxPageSize));
     }
+}
+
+void writeBody(Json& json, const Attest& call)
+{
+    json["challenge"] = call.challenge;
+    json["remembered"] = call.remembered ? Json(call.remembered->toString()) : Json();
+}
+
+void readBody(const Json& json, Attest& call)
+{
+    readMember(json, "challenge", call.challenge);
+    std::optional<std::string> mark;
+    readOptionalMember(json, "remembered", mark);
+    call.remembered = signing::Mark::parse(mark.value_or(""));
+    if (mark && !call.remembered) {
+        throw FormatError("remembered: not SEQUENCE:HASH");
+    }
+}
+
+void writeBody(Json& json, const Attestation& attestation)
+{
+    const auto& latest = attestation.latest;
+    json["latest"] = latest ? Json{{"statement", latest->statement}, {"signature", latest->signature}} : Json();
+    json["holds_remembered"] = attestation.holdsRemembered;
+    json["is_verified"] = attestation.isVerified;
+    json["fault"] = attestation.fault;
+    json["signature"] = attestation.signature;
+}
+
+void readBody(const Json& json, Attestation& attestation)
+{
+    Json latest;
+    readMember(json, "latest", latest);
+    if (!latest.is_null()) {
+        readMember(latest, "statement", attestation.latest.emplace().statement);
+        readMember(latest, "signature", attestation.latest->signature);
+    }
+    readMember(json, "holds_remembered", attestation.holdsRemembered);
+    readMember(json, "is_verified", attestation.isVerified);
+    readMember(json, "fault", attestation.fault);
+    readMember(json, "signature", attestation.signature);
+}
+
+void writeBody(Json& json, const model::ExportQuery& query)
+{
+    json["format"] = std::string(exportFormats.at(static_cast<std::size_t>(query.format)));
+    json["after"] = query.after;
+}
+
+void readBody(const Json& json, model::ExportQuery& query)
+{
+    query.format = static_cast<model::ExportFormat>(readChoice(json, "format", exportFormats));
+    readOptionalMember(json, "after", query.after);
+    if (query.after < 0) {
+        throw FormatError("after: less than 0");
+    }
+}
+
+void writeBody(Json& json, const model::ExportPage& page)
+{
+    json["text"] = page.text;
+    json["last"] = page.last;
+    json["total"] = page.total;
+    json["has_more"] = page.hasMore;
+}
+
+void readBody(const Json& json, model::ExportPage& page)
+{
+    readMember(json, "text", page.text);
+    readMember(json, "last", page.last);
+    readMember(json, "total", page.total);
+    readMember(json, "has_more", page.hasMore);
 }
 
 void writeBody(Json& json, const GetRequest& call)

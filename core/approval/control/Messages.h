@@ -1,8 +1,10 @@
 #pragma once
 
+#include "control/Attestation.h"
 #include "control/HistoryCalls.h"
 #include "model/Digest.h"
 #include "model/Encoding.h"
+#include "model/Export.h"
 #include "model/StandingFreeze.h"
 #include "signing/VerifiedReceipt.h"
 
@@ -93,9 +95,10 @@ struct ListFreezes {
     bool operator==(const ListFreezes&) const = default;
 };
 
-using CallBody =
-    std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe, Perform, ListGaps, GetDigest,
-                 CheckTarget, DraftRules, ListFreezes, SearchHistory, GetTimeline, ListFilterChoices, GetEntry>;
+/// A model::ExportQuery is answered by a model::ExportPage.
+using CallBody = std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe, Perform, ListGaps,
+                              GetDigest, CheckTarget, DraftRules, ListFreezes, SearchHistory, GetTimeline,
+                              ListFilterChoices, GetEntry, Attest, model::ExportQuery>;
 
 struct Call {
     /// Chosen by the client, from 1 up, and repeated in the reply.
@@ -199,7 +202,7 @@ struct Failure {
 using ReplyBody =
     std::variant<GateInfo, RequestList, model::RequestRecord, Accepted, signing::Refusal, Changed, Failure, Performed,
                  GapList, GapsChanged, model::Digest, model::Access, RulesDraft, FreezeList, model::HistoryLines,
-                 model::Timeline, model::FilterChoices, model::EntryDetail>;
+                 model::Timeline, model::FilterChoices, model::EntryDetail, Attestation, model::ExportPage>;
 
 struct Reply {
     /// 0 for Changed and GapsChanged, and for the Failure that answers an unreadable call.

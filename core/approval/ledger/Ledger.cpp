@@ -144,7 +144,7 @@ private:
     os::WorkerPool m_thread{1};
 };
 
-Ledger::Ledger(const std::filesystem::path& file, os::Clock clock)
+Ledger::Ledger(const std::filesystem::path& file, os::Clock clock, std::optional<signing::SigningKey> /*key*/)
 {
     try {
         m_writer = std::make_unique<Writer>(std::filesystem::absolute(file), std::move(clock));

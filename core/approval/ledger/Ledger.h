@@ -2,6 +2,7 @@
 
 #include "ledger/Event.h"
 #include "ledger/LedgerError.h"
+#include "signing/SigningKey.h"
 
 #include <filesystem>
 #include <memory>
@@ -23,8 +24,9 @@ public:
     using Callback = std::function<void(const Failure&)>;
 
     /// Creates the file if there is none. Throws LedgerError if another gate has it, or if it is not a ledger in a
-    /// format that this version writes.
-    explicit Ledger(const std::filesystem::path& file, os::Clock clock = os::now);
+    /// format that this version writes. An older format is migrated. With a `key`, each commit ends in a checkpoint.
+    explicit Ledger(const std::filesystem::path& file, os::Clock clock = os::now,
+                    std::optional<signing::SigningKey> key = std::nullopt);
     /// Commits what is still waiting, and calls its callbacks.
     ~Ledger();
 

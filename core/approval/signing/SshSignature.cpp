@@ -18,15 +18,15 @@ constexpr std::string_view armourEnd = "\n-----END SSH SIGNATURE-----";
 constexpr std::size_t armourWidth = 70;
 
 /// The fields that the signature and the signed bytes share: namespace, a reserved string and the hash's name.
-std::string signatureContext(std::string_view hashName)
+std::string signatureContext(std::string_view purpose, std::string_view hashName)
 {
-    return sshString(signatureNamespace) + sshString("") + sshString(hashName);
+    return sshString(purpose) + sshString("") + sshString(hashName);
 }
 
-std::string signedBytes(std::string_view hashName, std::string_view message)
+std::string signedBytes(std::string_view purpose, std::string_view hashName, std::string_view message)
 {
     const std::string digest = hashName == "sha256" ? sha256(message) : sha512(message);
-    return std::string(sshsigMagic) + signatureContext(hashName) + sshString(digest);
+    return std::string(sshsigMagic) + signatureContext(purpose, hashName) + sshString(digest);
 }
 
 std::string armour(std::string_view blob)
@@ -61,11 +61,12 @@ std::optional<std::string> unarmour(std::string_view text)
 
 } // namespace
 
-std::string signMessage(const SigningKey& key, std::string_view message)
+std::string signMessage(const SigningKey& key, std::string_view message, std::string_view purpose)
 {
     constexpr std::string_view hashName = "sha512";
     return armour(std::string(sshsigMagic) + sshInteger(sshsigVersion) + sshString(keyBlob(key.publicKey())) +
-                  signatureContext(hashName) + sshString(ed25519Blob(key.signRaw(signedBytes(hashName, message)))));
+                  signatureContext(purpose, hashName) +
+                  sshString(ed25519Blob(key.signRaw(signedBytes(purpose, hashName, message)))));
 }
 
 std::string signMessageWithSshKeygen(const std::filesystem::path& keyFile, std::string_view message)
@@ -92,20 +93,20 @@ std::string signMessageWithSshKeygen(const std::filesystem::path& keyFile, std::
     return signature;
 }
 
-std::optional<PublicKey> signerOf(std::string_view signature, std::string_view message)
+std::optional<PublicKey> signerOf(std::string_view signature, std::string_view message, std::string_view purpose)
 {
     const std::string blob = unarmour(signature).value_or("");
     SshReader reader(blob);
     const bool isSshsig = reader.bytes(sshsigMagic.size()) == sshsigMagic && reader.integer() == sshsigVersion;
     const auto key = keyFromBlob(reader.string());
-    const bool isForCountersign = reader.string() == signatureNamespace && reader.string().empty();
+    const bool isForPurpose = reader.string() == purpose && reader.string().empty();
     const std::string_view hashName = reader.string();
     const auto raw = payloadOfBlob(reader.string(), crypto_sign_ed25519_BYTES);
-    if (!isSshsig || !isForCountersign || !key || !raw || !reader.hasReadExactly() ||
+    if (!isSshsig || !isForPurpose || !key || !raw || !reader.hasReadExactly() ||
         (hashName != "sha512" && hashName != "sha256")) {
         return std::nullopt;
     }
-    const std::string bytes = signedBytes(hashName, message);
+    const std::string bytes = signedBytes(purpose, hashName, message);
     if (crypto_sign_ed25519_verify_detached(bytesOf(*raw), bytesOf(bytes), bytes.size(), key->bytes.data()) != 0) {
         return std::nullopt;
     }

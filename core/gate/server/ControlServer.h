@@ -10,6 +10,7 @@ class io_context;
 namespace countersign::server {
 
 class AccessService;
+class AuditService;
 
 /// The control socket cannot be served. The message names the cause.
 class ControlSocketError : public std::runtime_error {
@@ -29,6 +30,8 @@ public:
         std::string version;
         /// Without one, acts and the calls on rules are not served.
         AccessService* access = nullptr;
+        /// Without one, attestations and exports are not served.
+        AuditService* audit = nullptr;
     };
 
     /// Replaces a stale socket, but never one that answers, nor any other file.

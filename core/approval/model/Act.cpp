@@ -8,7 +8,8 @@ namespace countersign::model {
 namespace {
 
 /// In the order of Deed's alternatives.
-constexpr auto deedKinds = std::to_array<std::string_view>({"save_rules", "dismiss_gap", "freeze", "unfreeze"});
+constexpr auto deedKinds = std::to_array<std::string_view>(
+    {"save_rules", "dismiss_gap", "freeze", "unfreeze", "rotate_key", "revoke_approver"});
 static_assert(deedKinds.size() == std::variant_size_v<Deed>);
 
 // Each names a deed's members once, for writing and reading alike.
@@ -35,6 +36,18 @@ void visitDeed(Unfreeze& deed, const auto& visit)
 {
     visit("freeze", deed.freeze);
     visit("agent", deed.agent);
+}
+
+void visitDeed(RotateKey& deed, const auto& visit)
+{
+    visit("new_key", deed.newKey);
+    visit("proof", deed.proof);
+}
+
+void visitDeed(RevokeApprover& deed, const auto& visit)
+{
+    visit("approver", deed.approver);
+    visit("keys", deed.keys);
 }
 
 void visitAct(Act& act, const auto& visit)

@@ -43,8 +43,25 @@ struct Unfreeze {
     bool operator==(const Unfreeze&) const = default;
 };
 
+/// Puts another key in the place of the one that signs the act. Keys are in OpenSSH's one-line form.
+struct RotateKey {
+    std::string newKey;
+    /// The new key's signature, which shows that the approver holds it.
+    std::string proof;
+
+    bool operator==(const RotateKey&) const = default;
+};
+
+struct RevokeApprover {
+    std::string approver;
+    /// These never sign for this gate again.
+    std::vector<std::string> keys;
+
+    bool operator==(const RevokeApprover&) const = default;
+};
+
 /// A new deed takes an alternative here, and a `visitDeed` and a name in Act.cpp.
-using Deed = std::variant<SaveRules, DismissGap, Freeze, Unfreeze>;
+using Deed = std::variant<SaveRules, DismissGap, Freeze, Unfreeze, RotateKey, RevokeApprover>;
 
 /// What an approver signs, other than a decision on a request. It travels in a Receipt as a decision does.
 struct Act {

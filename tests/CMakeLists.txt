@@ -46,7 +46,7 @@ countersign_tests(tools countersign::setup countersign::agent)
 
 # <QTest> is a different header once Qt Widgets is linked.
 add_library(countersign_ui_test_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
-target_link_libraries(countersign_ui_test_precompiled PRIVATE Qt6::Test Qt6::Widgets Qt6::Network)
+target_link_libraries(countersign_ui_test_precompiled PRIVATE Qt6::Test Qt6::DBus Qt6::Widgets Qt6::Network)
 target_precompile_headers(countersign_ui_test_precompiled PRIVATE
     <QAbstractItemView> <QTest> <algorithm> <chrono> <filesystem> <functional> <map> <memory> <set> <variant>)
 block()

@@ -35,6 +35,8 @@ public:
     explicit Console(const std::filesystem::path& socket, std::optional<signing::SigningKey> demoKey = std::nullopt);
 
     ui::MainWindow& window() { return m_window; }
+    ui::GateLink& link() { return m_link; }
+    ui::KeyHolder& keys() { return m_keys; }
 
     /// Waits for the widget to appear.
     QWidget& widget(const char* name);

@@ -28,6 +28,7 @@ std::string startDisplay()
 const bool isDesktopRegistered = registerApplication([](int& argc, char** argv) {
     // Qt keeps the session bus that it finds at its start.
     Keyring::forThisProcess();
+    qputenv("DBUS_SYSTEM_BUS_ADDRESS", qgetenv("DBUS_SESSION_BUS_ADDRESS"));
     qputenv("DISPLAY", startDisplay().c_str());
     qputenv("QT_QPA_PLATFORM", "xcb");
     auto application = std::make_unique<QApplication>(argc, argv);

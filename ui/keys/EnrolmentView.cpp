@@ -89,11 +89,12 @@ void EnrolmentView::refresh()
     const bool isDemo = m_keys.state() == KeyHolder::State::Demo;
     m_title->setText(isDemo ? "Demo key" : "Your signing key");
     m_fingerprint->setText(toQt(key->fingerprint()));
-    m_storage->setText(isDemo ? "A throwaway key with no passphrase. It is held in memory only, and is gone when this "
-                                "window closes. Never enrol it with a real gate."
-                              : QString("Sealed under your passphrase in the system keychain. A decision unlocks it "
-                                        "for %1 minutes.")
-                                    .arg(KeyHolder::unlockedFor.count()));
+    m_storage->setText(isDemo
+                           ? "A throwaway key with no passphrase. It is held in memory only, and is gone when this "
+                             "window closes. Never enrol it with a real gate."
+                           : QString("Sealed under your passphrase in the system keychain. It locks with the screen, "
+                                     "and after %1 min without use of the console.")
+                                 .arg(m_keys.idleLimit() / std::chrono::minutes(1)));
     m_lock->setVisible(m_keys.state() == KeyHolder::State::Unlocked);
 
     const auto& gate = m_link.gate();

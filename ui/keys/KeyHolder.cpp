@@ -3,6 +3,7 @@
 #include "keychain/Keychain.h"
 #include "ui/style/Wording.h"
 
+#include <QCoreApplication>
 #include <QPointer>
 
 namespace countersign::ui {
@@ -11,6 +12,8 @@ KeyHolder::KeyHolder(std::optional<signing::SigningKey> demoKey)
     : m_unsealed(std::move(demoKey))
 {
     m_lockTimer.setSingleShot(true);
+    m_lockTimer.setInterval(defaultIdleLimit);
+    QCoreApplication::instance()->installEventFilter(this);
     connect(&m_lockTimer, &QTimer::timeout, this, &KeyHolder::lock);
     if (m_unsealed) {
         m_state = State::Demo;
@@ -83,14 +86,18 @@ void KeyHolder::unlock(const QString& passphrase, QObject* context, std::functio
         }
     };
     offThread(
-        [this, sealed = m_sealed.value(), passphrase, finish]() -> os::Job {
-            return [this, key = sealed.unseal(passphrase.toStdString()), finish] {
+        [this, sealed = m_sealed.value(), passphrase, finish, locks = m_locks]() -> os::Job {
+            return [this, key = sealed.unseal(passphrase.toStdString()), finish, locks] {
+                if (locks != m_locks) {
+                    finish("The key was locked meanwhile. Try again.");
+                    return;
+                }
                 if (!key) {
                     finish("That is not this key's passphrase. Try again.");
                     return;
                 }
                 m_unsealed = key;
-                m_lockTimer.start(unlockedFor);
+                m_lockTimer.start();
                 enter(State::Unlocked);
                 finish(std::nullopt);
             };
@@ -98,8 +105,26 @@ void KeyHolder::unlock(const QString& passphrase, QObject* context, std::functio
         finish);
 }
 
+void KeyHolder::setIdleLimit(std::chrono::milliseconds limit)
+{
+    m_lockTimer.setInterval(limit);
+    emit changed();
+}
+
+bool KeyHolder::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    const QEvent::Type type = event->type();
+    if ((type == QEvent::KeyPress || type == QEvent::MouseButtonPress || type == QEvent::Wheel) &&
+        m_lockTimer.isActive()) {
+        m_lockTimer.start();
+    }
+    return false;
+}
+
 void KeyHolder::lock()
 {
+    ++m_locks;
+    m_lockTimer.stop();
     if (m_state == State::Unlocked) {
         m_unsealed.reset();
         enter(State::Locked);

@@ -16,7 +16,7 @@ class KeyHolder : public QObject {
 public:
     enum class State { Loading, Unavailable, Missing, Creating, Locked, Unlocked, Demo };
 
-    static constexpr std::chrono::minutes unlockedFor{5};
+    static constexpr std::chrono::minutes defaultIdleLimit{5};
 
     /// With a demo key, the keychain is never opened.
     explicit KeyHolder(std::optional<signing::SigningKey> demoKey = std::nullopt);
@@ -34,6 +34,10 @@ public:
     /// The name under which the key may decide now, if any.
     std::optional<std::string> nameAmong(const signing::Approvers& approvers) const;
 
+    /// The key locks itself once the console has had no key press, click or scroll for this long.
+    std::chrono::milliseconds idleLimit() const { return m_lockTimer.intervalAsDuration(); }
+    void setIdleLimit(std::chrono::milliseconds limit);
+
     /// These return at once, and `changed` follows.
     void load();
     void create(const QString& passphrase);
@@ -44,6 +48,9 @@ public:
 
 signals:
     void changed();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     /// Runs `work` on the worker, and then the job that it returns on this object's thread.
@@ -56,6 +63,8 @@ private:
     std::optional<signing::SealedKey> m_sealed;
     std::optional<signing::SigningKey> m_unsealed;
     QTimer m_lockTimer;
+    /// Unsealing takes a while, and a lock that comes meanwhile must win.
+    unsigned m_locks = 0;
     os::WorkerPool m_worker{1};
 };
 

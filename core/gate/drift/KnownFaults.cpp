@@ -58,12 +58,13 @@ bool belongsTo(std::string object, std::string relation)
     });
 }
 
+/// Even a leak of every generated row may have reached only some of the real ones.
 bool mayHaveWidened(const model::Finding& fault, const model::Ability& after, const KnownFaults& known)
 {
     const auto& before = known.abilities.at(identityOf(fault));
     const auto touchesIt = [&](const std::string& object) { return belongsTo(object, fault.relation.value_or("")); };
     const bool hasDrifted = !known.changedObjects.empty();
-    return hasDrifted && !isAtItsWorst(fault, before) &&
+    return hasDrifted &&
            (known.hasOtherGrounds || before != after || std::ranges::any_of(known.changedObjects, touchesIt));
 }
 

@@ -81,22 +81,20 @@ private slots:
         QVERIFY(!m_ruled->gapOf("public.comments"));
         const auto diff = QString::fromStdString(m_ruled->gapOf("public.notes").value().diff);
         QVERIFY2(diff.contains("everyone") && !diff.contains("hidden"), qPrintable(diff));
+
+        m_ruled->database.execute("alter table notes enable row level security");
+        QTRY_VERIFY_WITH_TIMEOUT(!m_ruled->gapOf("public.notes"), rulingPatience);
     }
 
     void aChangeBesideARunIsRecorded()
     {
-        const auto earlier = drifts().size();
-        m_ruled->gate.stop();
-        m_ruled->database.execute("alter table notes enable row level security");
-        m_ruled->gate.start();
-        QTRY_VERIFY_WITH_TIMEOUT(drifts().size() > earlier && !m_ruled->gapOf("public.notes"), rulingPatience);
-
         WireClient client(m_ruled->gate.url());
         client.send({wire::Query{"create index concurrently beside on notes (updated_at)"}});
         m_ruled->gate.approve(m_ruled->gate.nextPending());
         client.receive();
-        m_ruled->database.execute("create policy narrow on notes for select to authenticated using (id % 2 = 0)");
-        QTRY_VERIFY_WITH_TIMEOUT(drifts().back().diff.find("narrow") != std::string::npos, rulingPatience);
+        m_ruled->database.execute("create policy narrow on notes for select to authenticated using (body = 'open')");
+        QTRY_VERIFY_WITH_TIMEOUT(!drifts().empty() && drifts().back().diff.find("narrow") != std::string::npos,
+                                 rulingPatience);
         QCOMPARE(drifts().back().access.verdict, model::Verdict::Violated);
     }
 
@@ -105,7 +103,9 @@ private slots:
         const auto earlier = drifts().size();
         m_ruled->database.execute("alter policy narrow on notes using (true)");
         QTRY_VERIFY_WITH_TIMEOUT(drifts().size() > earlier, rulingPatience);
-        QCOMPARE(drifts().back().access.verdict, model::Verdict::Violated);
+        const auto drifted = drifts().back();
+        QVERIFY2(drifted.access.verdict == model::Verdict::Violated,
+                 qPrintable(describeAccess(drifted.access) + QString::fromStdString(drifted.diff)));
     }
 
     void runsExplainOnlyWhatTheySigned()
@@ -150,7 +150,7 @@ private slots:
         QCOMPARE(verdictAfter(changeOf("policy", "p on public.notes")), model::Verdict::Unknown);
         QCOMPARE(verdictAfter(changeOf("function", "private.helper()")), model::Verdict::Unknown);
         QCOMPARE(verdictAfter(changeOf("policy", "p on public.notes_old")), model::Verdict::Holds);
-        QCOMPARE(verdictAfter(changeOf("policy", "p on public.notes"), model::Reach::All), model::Verdict::Holds);
+        QCOMPARE(verdictAfter(changeOf("policy", "p on public.notes"), model::Reach::All), model::Verdict::Unknown);
     }
 };
 

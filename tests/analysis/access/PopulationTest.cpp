@@ -325,6 +325,7 @@ private slots:
                                    "people, mood mood not null, code text not null unique)");
         const access::Population population(*m_connection, plan);
         QCOMPARE(population.valuesFor({"public", "t"}, "who").size(), 7U);
+        QCOMPARE(population.valuesFor({"public", "people"}, "id").size(), 7U);
         QVERIFY((population.valuesFor({"public", "t"}, "mood") == std::vector<postgres::Value>{"up", "down"}));
         const auto codes = population.valuesFor({"public", "t"}, "code");
         QCOMPARE(codes.size(), 1U);

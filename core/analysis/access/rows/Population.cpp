@@ -119,6 +119,12 @@ private:
                 lacksFreshValue = lacksFreshValue && !isFresh;
             }
         }
+        // A policy on the people's own table lets through only the actor's id, taken though that is.
+        for (const RowValues& row : table.rows) {
+            if (rows::has(table.identityColumns, column) && std::ranges::find(values, row.at(column)) == values.end()) {
+                values.push_back(row.at(column));
+            }
+        }
         return values;
     }
 

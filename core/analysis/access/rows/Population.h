@@ -44,7 +44,7 @@ public:
     [[nodiscard]] std::vector<RowValues> newRows(const Name& table) const;
 
     /// What an update could set the column to: every parent's key for a foreign key, every value of an enumeration,
-    /// NULL where that is allowed, a fresh value for a unique column.
+    /// NULL where that is allowed, a fresh value for a unique column, and every person for an identity.
     [[nodiscard]] std::vector<postgres::Value> valuesFor(const Name& table, const std::string& column) const;
 
     /// Those of the plan that no generated row took.

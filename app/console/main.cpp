@@ -1,7 +1,8 @@
 #include "control/SocketPath.h"
 #include "model/Text.h"
-#include "ui/style/Theme.h"
-#include "ui/window/MainWindow.h"
+#include "os/Process.h"
+#include "ui/desktop/Desktop.h"
+#include "ui/desktop/Instance.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -9,6 +10,7 @@
 
 #include <cstring>
 #include <iostream>
+#include <system_error>
 
 #include <sys/prctl.h>
 
@@ -25,10 +27,12 @@ public:
 
 struct Options {
     std::filesystem::path socket;
-    ui::Scheme scheme = ui::Scheme::System;
+    std::optional<ui::Scheme> scheme;
+    bool isInBackground = false;
     std::optional<signing::SigningKey> demoKey;
 };
 
+/// Only the demo's throwaway seed ever passes through ordinary memory.
 signing::SigningKey readDemoKey()
 {
     std::string line;
@@ -42,15 +46,13 @@ signing::SigningKey readDemoKey()
     return signing::SigningKey(seed);
 }
 
-ui::Scheme schemeNamed(const QString& name)
+ui::Scheme parseScheme(const QString& name)
 {
-    if (name == "light" || name == "dark") {
-        return name == "light" ? ui::Scheme::Light : ui::Scheme::Dark;
-    }
-    if (name != "system") {
+    const auto scheme = ui::schemeNamed(name);
+    if (!scheme) {
         throw UsageError("--theme takes system, light or dark.");
     }
-    return ui::Scheme::System;
+    return *scheme;
 }
 
 /// Runs before there is a QApplication, so that help and usage errors need no display.
@@ -63,9 +65,10 @@ Options parseOptions(int argc, char** argv)
     const QCommandLineOption version("version", "Show the version.");
     const QCommandLineOption socket(
         "socket", "The gate's control socket, else COUNTERSIGN_SOCKET, else the installed gate's.", "path");
-    const QCommandLineOption theme("theme", "system, light or dark.", "name", "system");
+    const QCommandLineOption theme("theme", "system, light or dark, for this run.", "name");
+    const QCommandLineOption background("background", "Start in the tray, or minimised where there is none.");
     const QCommandLineOption demo("demo", "For countersign demo: sign with a throwaway seed from standard input.");
-    parser.addOptions({help, version, socket, theme, demo});
+    parser.addOptions({help, version, socket, theme, background, demo});
     if (!parser.parse(QCoreApplication::arguments())) {
         throw UsageError(parser.errorText().toStdString());
     }
@@ -78,8 +81,9 @@ Options parseOptions(int argc, char** argv)
     if (parser.isSet(version)) {
         parser.showVersion();
     }
-    return {control::socketPath(parser.value(socket).toStdString()), schemeNamed(parser.value(theme)),
-            parser.isSet(demo) ? std::optional(readDemoKey()) : std::nullopt};
+    return {control::socketPath(parser.value(socket).toStdString()),
+            parser.isSet(theme) ? std::optional(parseScheme(parser.value(theme))) : std::nullopt,
+            parser.isSet(background), parser.isSet(demo) ? std::optional(readDemoKey()) : std::nullopt};
 }
 
 /// Qt would abort, with advice to reinstall the program.
@@ -93,23 +97,67 @@ void requireDisplay()
     throw std::runtime_error("There is no display. In a terminal, use countersign pending, show, approve and reject.");
 }
 
-int runConsole(int argc, char** argv)
+/// An agent may run as the same user, and must not read the unlocked key from this process or from a core dump.
+void forbidTracing()
 {
-    QCoreApplication::setApplicationName("countersign-console");
-    QCoreApplication::setApplicationVersion(COUNTERSIGN_VERSION);
-    Options options = parseOptions(argc, argv);
-    requireDisplay();
-    // An agent may run as the same user, and must not read the unlocked key from this process or from a core dump.
-    prctl(PR_SET_DUMPABLE, 0);
+    if (prctl(PR_SET_DUMPABLE, 0) != 0) {
+        throw std::system_error(errno, std::generic_category(), "Cannot keep other processes out of this one's memory");
+    }
+}
 
-    const QApplication application(argc, argv);
-    QApplication::setWindowIcon(QIcon(":/icons/countersign.png"));
-    ui::applyScheme(options.scheme);
+/// The demo leaves no trace on the desktop: it has no settings, tray icon or notifications.
+int runDemo(Options options)
+{
+    ui::applyScheme(options.scheme.value_or(ui::Scheme::System));
     ui::GateLink link(options.socket);
     ui::KeyHolder keys(std::move(options.demoKey));
     ui::MainWindow window(link, keys);
     window.show();
     return QApplication::exec();
+}
+
+int runOnDesktop(const Options& options)
+{
+    ui::Instance instance(options.socket);
+    // Any process can take the name, so one that does not answer must not keep the operator from the queue.
+    if (!instance.isFirst() && (options.isInBackground || instance.summonFirst())) {
+        std::cout << "The console of this gate is running already.\n";
+        return 0;
+    }
+    ui::Settings settings(ui::Settings::usersFile());
+    ui::GateLink link(options.socket);
+    ui::KeyHolder keys;
+    ui::MainWindow window(link, keys);
+    ui::Desktop desktop(window, link, keys, settings, {os::thisProgram(), options.socket});
+    if (options.scheme) {
+        desktop.useScheme(*options.scheme);
+    }
+    QApplication::setQuitOnLastWindowClosed(false);
+    QObject::connect(&desktop, &ui::Desktop::closedForGood, &desktop, &QCoreApplication::quit, Qt::QueuedConnection);
+    QObject::connect(&instance, &ui::Instance::summoned, &window, &ui::MainWindow::present);
+    if (options.isInBackground) {
+        desktop.startInBackground();
+    } else {
+        window.show();
+    }
+    return QApplication::exec();
+}
+
+int runConsole(int argc, char** argv)
+{
+    forbidTracing();
+    QCoreApplication::setApplicationName("countersign-console");
+    QCoreApplication::setApplicationVersion(COUNTERSIGN_VERSION);
+    Options options = parseOptions(argc, argv);
+    requireDisplay();
+    if (options.demoKey) {
+        // Qt would connect by itself.
+        qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        qputenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:");
+    }
+    const QApplication application(argc, argv);
+    QApplication::setWindowIcon(QIcon(":/icons/countersign.png"));
+    return options.demoKey ? runDemo(std::move(options)) : runOnDesktop(options);
 }
 
 } // namespace

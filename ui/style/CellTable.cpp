@@ -110,6 +110,7 @@ CellTable::CellTable(const QStringList& headings)
     : m_cells(new QStandardItemModel(this))
 {
     m_cells->setHorizontalHeaderLabels(headings);
+    setAccessibleName("Table: " + headings.join(", "));
     setHeader(new FlatHeader(this));
     QTreeView::setModel(m_cells);
     setItemDelegate(new ToneDelegate(this));

@@ -74,6 +74,7 @@ QListView* makeEntryList(const QString& accessibleName, QAbstractItemModel* entr
 QWidget* besideEachOther(QWidget* list, QWidget* detail)
 {
     auto* splitter = new QSplitter;
+    splitter->setObjectName("listSplitter");
     splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(1);
     splitter->addWidget(list);

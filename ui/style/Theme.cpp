@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QFontDatabase>
+#include <QStyle>
 
 namespace countersign::ui {
 namespace {
@@ -37,25 +38,54 @@ QPalette paletteOf(const Shades& shades)
     return palette;
 }
 
-bool isDark()
-{
-    return QApplication::palette().color(QPalette::Window).lightness() < 128;
-}
-
 QColor forScheme(QRgb onLight, QRgb onDark)
 {
     return isDark() ? onDark : onLight;
 }
 
+void useStyle(const QString& name)
+{
+    if (QApplication::style()->name() != name) {
+        QApplication::setStyle(name);
+    }
+}
+
 } // namespace
+
+QString schemeName(Scheme scheme)
+{
+    if (scheme == Scheme::System) {
+        return "system";
+    }
+    return scheme == Scheme::Light ? "light" : "dark";
+}
+
+std::optional<Scheme> schemeNamed(const QString& name)
+{
+    for (const Scheme scheme : {Scheme::System, Scheme::Light, Scheme::Dark}) {
+        if (schemeName(scheme) == name) {
+            return scheme;
+        }
+    }
+    return std::nullopt;
+}
+
+bool isDark()
+{
+    return QApplication::palette().color(QPalette::Window).lightness() < 128;
+}
 
 void applyScheme(Scheme scheme)
 {
+    static const QString systemStyle = QApplication::style()->name();
     if (scheme == Scheme::System) {
+        useStyle(systemStyle);
+        // A palette that sets no colour leaves them all to the desktop.
+        QApplication::setPalette(QPalette());
         return;
     }
     // Only Fusion draws every control from the palette.
-    QApplication::setStyle(QStringLiteral("Fusion"));
+    useStyle("fusion");
     QApplication::setPalette(scheme == Scheme::Light ? paletteOf({0xf6f7f8, 0xffffff, 0xf6f7f8, 0x1f2328, 0x56657a})
                                                      : paletteOf({0x222428, 0x191a1d, 0x33363c, 0xe4e6ea, 0x5d6c82}));
 }

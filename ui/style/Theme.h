@@ -4,6 +4,8 @@
 #include <QFont>
 #include <QPalette>
 
+#include <optional>
+
 namespace countersign::ui {
 
 /// How much risk something carries. It is the only source of colour in the console, and always comes with words.
@@ -17,7 +19,12 @@ inline constexpr int smallGap = 6;
 inline constexpr int textInset = 3;
 inline constexpr int cornerRadius = 6;
 
+/// `system`, `light` or `dark`.
+QString schemeName(Scheme scheme);
+std::optional<Scheme> schemeNamed(const QString& name);
+
 void applyScheme(Scheme scheme);
+bool isDark();
 
 /// The colour of text, in the application's present palette.
 QColor inkOf(Tone tone);

@@ -8,20 +8,26 @@
 #include "ui/queue/QueuePage.h"
 #include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
+#include "ui/window/ShortcutsDialog.h"
 #include "ui/window/StatusStrip.h"
 
+#include <QApplication>
 #include <QBoxLayout>
+#include <QMenu>
 #include <QPainter>
 #include <QShortcut>
+#include <QToolButton>
 
 namespace countersign::ui {
 
 MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     : m_tabs(named("pages", new TabBar(gap + 3)))
     , m_lastOutcome(named("lastOutcome", new Label))
+    , m_menu(named("menu", new QMenu(this)))
+    , m_queue(named("queuePage", new QueuePage(link, keys)))
 {
-    auto* queue = named("queuePage", new QueuePage(link, keys));
-    addPage("Queue", queue);
+    m_tabs->setAccessibleName("Pages");
+    addPage("Queue", m_queue);
     addPage("History", named("historyPage", new HistoryPage(link)));
     auto* gaps = named("gapsPage", new GapsPage(link, keys));
     const int gapsPage = addPage("Gaps", gaps);
@@ -29,18 +35,19 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     m_lastOutcome->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     auto* header = new QHBoxLayout;
-    header->setContentsMargins(0, 0, pageMargin, 0);
+    header->setContentsMargins(0, 0, gap, 0);
     header->setSpacing(pageMargin);
     header->addWidget(m_tabs);
     header->addWidget(m_lastOutcome, 1);
     header->addWidget(new StatusStrip(link, keys));
+    header->addWidget(makeMenuButton(keys));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(1);
     column->addLayout(header);
     column->addWidget(m_tabs->pages(), 1);
 
-    connect(queue, &QueuePage::sizeChanged, this, &MainWindow::showQueueSize);
+    connect(m_queue, &QueuePage::sizeChanged, this, &MainWindow::showQueueSize);
     connect(gaps, &GapsPage::sizeChanged, this, [this, gapsPage](int open) {
         m_tabs->setTabText(gapsPage, open == 0 ? QString("Gaps") : QString("Gaps %1").arg(open));
     });
@@ -54,10 +61,35 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
             m_tabs->setCurrentIndex(keyPage);
         }
     });
-    connect(new QShortcut(QKeySequence(Qt::CTRL | Qt::Key_L), this), &QShortcut::activated, &keys, &KeyHolder::lock);
-    connect(new QShortcut(QKeySequence(Qt::CTRL | Qt::Key_Q), this), &QShortcut::activated, this, &QWidget::close);
     showQueueSize(0);
     resize(1120, 720);
+}
+
+QAction* MainWindow::addCommand(const QString& text, const QKeySequence& keys)
+{
+    auto* command = new QAction(text, this);
+    command->setShortcut(keys);
+    m_menu->insertAction(m_menu->actions().value(0), command);
+    addAction(command);
+    return command;
+}
+
+void MainWindow::present()
+{
+    setWindowState(windowState() & ~Qt::WindowMinimized);
+    show();
+    raise();
+    activateWindow();
+}
+
+void MainWindow::presentRequest(const model::RequestId& id)
+{
+    // The review behind an open dialog must stay the one that the dialog is about.
+    if (QApplication::activeModalWidget() == nullptr) {
+        m_tabs->setCurrentIndex(m_tabs->pages()->indexOf(m_queue));
+        m_queue->open(id);
+    }
+    present();
 }
 
 void MainWindow::paintEvent(QPaintEvent* /*event*/)
@@ -65,11 +97,34 @@ void MainWindow::paintEvent(QPaintEvent* /*event*/)
     QPainter(this).fillRect(0, m_tabs->pages()->y() - 1, width(), 1, ruleColor());
 }
 
+QWidget* MainWindow::makeMenuButton(KeyHolder& keys)
+{
+    connect(addCommand("&Quit", Qt::CTRL | Qt::Key_Q), &QAction::triggered, &QCoreApplication::quit);
+    connect(addCommand("&Close the window", Qt::CTRL | Qt::Key_W), &QAction::triggered, this, &QWidget::close);
+    m_menu->insertSeparator(m_menu->actions().constFirst());
+    connect(addCommand("&Keyboard shortcuts", Qt::Key_F1), &QAction::triggered, this,
+            [this] { (new ShortcutsDialog(this))->open(); });
+    connect(addCommand("&Lock the key", Qt::CTRL | Qt::Key_L), &QAction::triggered, &keys, &KeyHolder::lock);
+
+    auto* button = named("menuButton", new QToolButton);
+    button->setText("Menu");
+    button->setAutoRaise(true);
+    button->setFocusPolicy(Qt::TabFocus);
+    connect(button, &QToolButton::clicked, this, [this, button] {
+        m_menu->popup(button->mapToGlobal(QPoint(button->width() - m_menu->sizeHint().width(), button->height())));
+    });
+    auto* shortcut = new QShortcut(Qt::Key_F10, this);
+    shortcut->setWhatsThis("Open the menu");
+    connect(shortcut, &QShortcut::activated, button, &QToolButton::click);
+    return button;
+}
+
 int MainWindow::addPage(const QString& title, QWidget* page)
 {
     const int index = m_tabs->addPage(title, page);
-    connect(new QShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)), this), &QShortcut::activated, this,
-            [this, index] { m_tabs->setCurrentIndex(index); });
+    auto* shortcut = new QShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)), this);
+    shortcut->setWhatsThis("Go to " + title);
+    connect(shortcut, &QShortcut::activated, this, [this, index] { m_tabs->setCurrentIndex(index); });
     return index;
 }
 
@@ -77,6 +132,8 @@ void MainWindow::showQueueSize(int undecided)
 {
     m_tabs->setTabText(0, undecided == 0 ? QString("Queue") : QString("Queue %1").arg(undecided));
     setWindowTitle(undecided == 0 ? QString("Countersign") : QString("Countersign (%1 waiting)").arg(undecided));
+    m_waiting = undecided;
+    emit waitingChanged();
 }
 
 /// A decided request leaves the queue at once, so this is where the operator sees how it ended.

@@ -4,20 +4,24 @@
 #include "ui/link/GateLink.h"
 #include "ui/style/Label.h"
 
+class QPushButton;
+
 namespace countersign::ui {
 
-/// Says how the gate and the key stand.
+/// Says how the gate and the key stand, and offers to unlock or lock the key.
 class StatusStrip : public QWidget {
 public:
-    StatusStrip(const GateLink& link, const KeyHolder& keys);
+    StatusStrip(const GateLink& link, KeyHolder& keys);
 
 private:
     void refresh();
+    void toggleLock();
 
     const GateLink& m_link;
-    const KeyHolder& m_keys;
+    KeyHolder& m_keys;
     Label* m_gate;
     Label* m_key;
+    QPushButton* m_toggle;
 };
 
 } // namespace countersign::ui

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QDialog>
+
+namespace countersign::ui {
+
+/// Lists the shortcuts that a window really has: each action by its text, and each QShortcut by its "What's This".
+class ShortcutsDialog : public QDialog {
+public:
+    explicit ShortcutsDialog(QWidget* window);
+};
+
+} // namespace countersign::ui

@@ -119,6 +119,8 @@ void GateLink::dispatch(const control::Reply& reply)
         emit changed(change->summary);
     } else if (std::holds_alternative<control::GapsChanged>(reply.body)) {
         emit gapsChanged();
+    } else if (const auto* list = std::get_if<control::FreezeList>(&reply.body); list != nullptr && reply.serial == 0) {
+        emit freezesChanged(*list);
     } else if (auto open = m_openCalls.extract(reply.serial)) {
         if (const auto* act = std::get_if<control::Performed>(&reply.body)) {
             emit performed(visibleMessage(act->message), open.mapped().superseded);

@@ -44,6 +44,7 @@ signals:
     void subscribed(const std::vector<countersign::model::RequestSummary>& undecided);
     void changed(const countersign::model::RequestSummary& summary);
     void gapsChanged();
+    void freezesChanged(const countersign::control::FreezeList& list);
     /// The gate has carried out an act of this console's, and says what came of it. `superseded` is the request
     /// that rules were saved for, or empty.
     void performed(const QString& message, const countersign::model::RequestId& superseded);

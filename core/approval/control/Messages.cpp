@@ -1,5 +1,6 @@
 #include "control/Messages.h"
 
+#include "model/FreezeJson.h"
 #include "model/GapJson.h"
 #include "model/HistoryJson.h"
 
@@ -368,29 +369,13 @@ void readBody(const Json& json, RulesDraft& draft)
 
 void writeBody(Json& json, const FreezeList& list)
 {
-    json["freezes"] = Json::array();
-    for (const model::StandingFreeze& freeze : list.freezes) {
-        json["freezes"].push_back({{"id", freeze.id},
-                                   {"agent", freeze.agent},
-                                   {"approver", freeze.approver},
-                                   {"reason", freeze.reason},
-                                   {"since", freeze.since}});
-    }
+    json["freezes"] = list.freezes;
     json["agents"] = list.agents;
 }
 
 void readBody(const Json& json, FreezeList& list)
 {
-    std::vector<Json> entries;
-    readMember(json, "freezes", entries);
-    for (const Json& entry : entries) {
-        model::StandingFreeze& freeze = list.freezes.emplace_back();
-        readMember(entry, "id", freeze.id);
-        readMember(entry, "agent", freeze.agent);
-        readMember(entry, "approver", freeze.approver);
-        readMember(entry, "reason", freeze.reason);
-        readMember(entry, "since", freeze.since);
-    }
+    readMember(json, "freezes", list.freezes);
     readMember(json, "agents", list.agents);
 }
 

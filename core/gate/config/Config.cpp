@@ -3,6 +3,7 @@
 #include "config/DigestMail.h"
 #include "config/Endpoint.h"
 #include "config/Section.h"
+#include "config/Webhook.h"
 #include "model/Names.h"
 #include "os/Files.h"
 #include "postgres/Backend.h"
@@ -57,33 +58,11 @@ bool isConnectionUrl(const std::string& url)
     }
 }
 
-std::string readUrlFile(const Section& target, const std::filesystem::path& file)
-{
-    constexpr std::string_view space = " \t\r\n";
-    std::string text;
-    try {
-        text = os::readTextFile(file);
-    } catch (const std::system_error& error) {
-        target.fail("url_file", fmt::format("names a file that cannot be read: {}", error.code().message()));
-    }
-    text.erase(0, text.find_first_not_of(space));
-    text.erase(text.find_last_not_of(space) + 1);
-    return text;
-}
-
 std::string readUrl(const Section& target)
 {
-    const auto written = target.text("url");
-    const auto file = target.path("url_file");
-    if (written && file) {
-        target.fail("url_file", "and `url` are both given; keep one");
-    }
-    if (!written && !file) {
-        target.fail("url", "or `url_file` is required");
-    }
-    auto url = written ? *written : readUrlFile(target, *file);
+    auto url = target.secretUrl();
     if (!isConnectionUrl(url)) {
-        target.fail(written ? "url" : "url_file",
+        target.fail(target.text("url") ? "url" : "url_file",
                     "does not hold a PostgreSQL URL such as postgresql://USER:PASSWORD@HOST/DATABASE, with special "
                     "characters percent-encoded and only libpq's parameters");
     }
@@ -207,7 +186,7 @@ Config readConfig(const Section& top, const std::filesystem::path& folder)
 {
     top.allowOnly({"state_dir", "control_socket", "listen", "tls_cert", "tls_key", "approvers", "hold_timeout",
                    "request_lifetime", "receipt_lifetime", "blocking_timeout", "lock_timeout", "limits", "targets",
-                   "agents", "digest"});
+                   "agents", "digest", "webhook"});
     Config config;
     config.stateDir = top.path("state_dir").value_or("/var/lib/countersign");
     config.controlSocket = readControlSocket(top);
@@ -230,6 +209,9 @@ Config readConfig(const Section& top, const std::filesystem::path& folder)
     }
     if (const auto digest = top.section("digest")) {
         config.digest = readDigestMail(*digest);
+    }
+    if (const auto webhook = top.section("webhook")) {
+        config.webhook = readWebhook(*webhook);
     }
     return config;
 }

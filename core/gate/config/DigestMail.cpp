@@ -1,7 +1,6 @@
 #include "config/DigestMail.h"
 
 #include "model/Timestamp.h"
-#include "os/Files.h"
 
 #include <fmt/format.h>
 
@@ -35,22 +34,13 @@ bool isSmtpUrl(std::string_view url)
     return isMadeOf(url.substr(url.find("//") + 2), ".-_:[]/");
 }
 
-std::string readMailFile(const Section& section, std::string_view key, const std::filesystem::path& file)
-{
-    try {
-        return os::readTextFile(file);
-    } catch (const std::system_error& error) {
-        section.fail(key, fmt::format("names a file that cannot be read: {}", error.code().message()));
-    }
-}
-
 std::optional<MailLogin> readMailLogin(const Section& section)
 {
-    const auto file = section.path("credentials_file");
-    if (!file) {
+    auto contents = section.fileText("credentials_file");
+    if (!contents) {
         return std::nullopt;
     }
-    std::string text = readMailFile(section, "credentials_file", *file);
+    std::string& text = *contents;
     std::erase(text, '\r');
     text.erase(text.find_last_not_of('\n') + 1);
     if (std::ranges::count(text, '\n') != 1 || text.starts_with('\n') || text.find('\0') != std::string::npos) {
@@ -90,10 +80,7 @@ DigestMail readDigestMail(const Section& section)
     }
     mail.at = readTimeOfDay(section);
     mail.login = readMailLogin(section);
-    mail.caFile = section.path("ca_file");
-    if (mail.caFile && readMailFile(section, "ca_file", *mail.caFile).find("-----BEGIN") == std::string::npos) {
-        section.fail("ca_file", "must name a file of certificates in PEM format");
-    }
+    mail.caFile = section.certificates("ca_file");
     return mail;
 }
 

@@ -1,6 +1,7 @@
 #include "config/Section.h"
 
 #include "config/Duration.h"
+#include "os/Files.h"
 
 #include <fmt/format.h>
 
@@ -141,6 +142,42 @@ std::optional<std::filesystem::path> Section::path(std::string_view key) const
         fail(key, "starts with ~, which only a shell understands; write the path in full");
     }
     return (m_file.parent_path() / *value).lexically_normal();
+}
+
+std::optional<std::string> Section::fileText(std::string_view key) const
+{
+    const auto file = path(key);
+    try {
+        return file ? std::optional(os::readTextFile(*file)) : std::nullopt;
+    } catch (const std::system_error& error) {
+        fail(key, fmt::format("names a file that cannot be read: {}", error.code().message()));
+    }
+}
+
+std::optional<std::filesystem::path> Section::certificates(std::string_view key) const
+{
+    if (const auto pem = fileText(key); pem && pem->find("-----BEGIN") == std::string::npos) {
+        fail(key, "must name a file of certificates in PEM format");
+    }
+    return path(key);
+}
+
+std::string Section::secretUrl() const
+{
+    if (const auto written = text("url")) {
+        if (path("url_file")) {
+            fail("url_file", "and `url` are both given; keep one");
+        }
+        return *written;
+    }
+    auto url = fileText("url_file");
+    if (!url) {
+        fail("url", "or `url_file` is required");
+    }
+    constexpr std::string_view space = " \t\r\n";
+    url->erase(0, url->find_first_not_of(space));
+    url->erase(url->find_last_not_of(space) + 1);
+    return *url;
 }
 
 std::optional<Section> Section::section(std::string_view key) const

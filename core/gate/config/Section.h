@@ -24,6 +24,12 @@ public:
     [[nodiscard]] std::optional<std::chrono::milliseconds> duration(std::string_view key) const;
     /// Absolute; a relative one starts at the file's folder.
     [[nodiscard]] std::optional<std::filesystem::path> path(std::string_view key) const;
+    /// The text of the file that the key names.
+    [[nodiscard]] std::optional<std::string> fileText(std::string_view key) const;
+    /// The path of a file of certificates in PEM format.
+    [[nodiscard]] std::optional<std::filesystem::path> certificates(std::string_view key) const;
+    /// From `url`, or from the file that `url_file` names. Exactly one must be given.
+    [[nodiscard]] std::string secretUrl() const;
     [[nodiscard]] std::optional<Section> section(std::string_view key) const;
     /// The tables `[key.NAME]`, by name.
     [[nodiscard]] std::map<std::string, Section> sections(std::string_view key) const;

@@ -1,6 +1,7 @@
 #include "notify/Smtp.h"
 
-#include <curl/curl.h>
+#include "notify/Curl.h"
+
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
@@ -14,8 +15,6 @@ namespace {
 constexpr long connectSeconds = 20;
 constexpr long transferSeconds = 60;
 
-using CurlHandle = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
-using CurlList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 using CurlMime = std::unique_ptr<curl_mime, decltype(&curl_mime_free)>;
 
 void checkCurl(CURLcode code)

@@ -19,6 +19,7 @@ using State = model::RequestState;
 Queue::Queue(ledger::Ledger& ledger, std::string gate, os::Executor executor, os::Clock clock)
     : m_gate(std::move(gate))
     , m_clock(std::move(clock))
+    , m_freezes(ledger.path())
     , m_recorder(ledger, std::move(executor))
 {
     closeLeftovers(ledger);
@@ -29,6 +30,7 @@ void Queue::configure(const config::Config& config, signing::Approvers approvers
     m_config = config;
     m_approvers = std::move(approvers);
     recordConfiguration();
+    announceFreezes();
     for (const auto& ticket : m_tickets) {
         if (ticket->phase >= Phase::Running) {
             continue;
@@ -50,6 +52,9 @@ std::variant<Admission, Refusal> Queue::open(model::Request draft, Waiter waiter
 {
     if (const auto why = whyNotAllowed(draft)) {
         return Refusal{Refusal::Kind::Withdrawn, *why};
+    }
+    if (const auto why = m_freezes.whyFrozen(draft.agent.name)) {
+        return Refusal{Refusal::Kind::Frozen, *why};
     }
     std::size_t held = 0;
     TicketPtr earlier;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "config/Config.h"
+#include "queue/Freezes.h"
 #include "queue/Recorder.h"
 #include "queue/Waiter.h"
+#include "signing/VerifiedAct.h"
 
 #include <deque>
 
@@ -57,6 +59,14 @@ public:
     /// Every attempt is recorded before `done` is called.
     void decide(const model::RequestId& id, const model::Receipt& receipt, std::function<void(DecisionResult)> done);
 
+    /// Takes a freeze or its lifting, which must be on disk. Says how many requests it withdrew.
+    std::size_t enforce(const signing::VerifiedAct& act);
+    [[nodiscard]] const Freezes& freezes() const { return m_freezes; }
+    /// The names of all that are configured.
+    [[nodiscard]] std::vector<std::string> agents() const;
+    /// The listener is called when either of those may have changed, for as long as the result is kept.
+    [[nodiscard]] std::shared_ptr<void> listenToFreezes(os::Job listener);
+
     /// Expires requests and receipts. To be called a few times a second.
     void tick();
 
@@ -94,6 +104,7 @@ private:
     void recordOutcome(const TicketPtr& ticket, const model::Outcome& outcome, os::Job attempted);
     void recordConfiguration();
     void announce(Ticket& ticket);
+    void announceFreezes() const;
 
     std::string m_gate;
     os::Clock m_clock;
@@ -106,6 +117,8 @@ private:
     /// Appends that failed, and are worth another try.
     std::vector<os::Job> m_retries;
     std::vector<std::weak_ptr<Listener>> m_listeners;
+    std::vector<std::weak_ptr<os::Job>> m_freezeListeners;
+    Freezes m_freezes;
     Recorder m_recorder;
 };
 

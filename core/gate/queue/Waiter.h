@@ -5,7 +5,7 @@
 namespace countersign::queue {
 
 struct Refusal {
-    enum class Kind { Rejected, Expired, Withdrawn, TooMany, Unrecorded };
+    enum class Kind { Rejected, Expired, Withdrawn, Frozen, TooMany, Unrecorded };
 
     Kind kind = Kind::Rejected;
     /// For a rejection, the approver's reason.

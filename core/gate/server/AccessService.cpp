@@ -2,6 +2,7 @@
 
 #include "access/Check.h"
 #include "access/draft/Draft.h"
+#include "server/Freezing.h"
 #include "server/RulesSaving.h"
 
 #include <fmt/core.h>
@@ -95,6 +96,9 @@ void AccessService::perform(const model::Receipt& receipt, const Answered& answe
 
 std::optional<signing::Refusal> AccessService::objectionTo(const signing::VerifiedAct& act) const
 {
+    if (isAboutFreezing(act)) {
+        return objectionToFreezing(m_services.queue, act);
+    }
     if (const auto* dismissal = std::get_if<model::DismissGap>(&act.act().deed)) {
         return m_services.gaps.isOpen(dismissal->gap) ? std::nullopt
                                                       : std::optional(inapplicable("No gap with that id is open."));
@@ -117,6 +121,10 @@ std::optional<signing::Refusal> AccessService::objectionTo(const signing::Verifi
 
 void AccessService::carryOut(const signing::VerifiedAct& act, const Answered& answer)
 {
+    if (isAboutFreezing(act)) {
+        answer(carryOutFreezing(m_services.queue, act));
+        return;
+    }
     // A reload or another act may have come while this one was being recorded.
     if (const auto refusal = objectionTo(act)) {
         refuse(act, *refusal, answer);

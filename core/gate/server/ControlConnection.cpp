@@ -1,5 +1,7 @@
 #include "server/ControlConnection.h"
 
+#include "server/Freezing.h"
+
 #include <asio/dispatch.hpp>
 #include <asio/write.hpp>
 
@@ -71,6 +73,7 @@ void ControlConnection::serve(const std::string& frame)
     if (std::holds_alternative<control::Subscribe>(call.body)) {
         m_subscriptions = {
             m_queue.listen([this](const model::RequestSummary& summary) { tell(control::Changed{summary}); }),
+            m_queue.listenToFreezes([this] { tell(freezeListOf(m_queue)); }),
             m_service.gaps().listen([this](std::size_t open) { tell(control::GapsChanged{open}); })};
     }
     m_isServing = true;

@@ -2,6 +2,7 @@
 
 #include "oversight/Digest.h"
 #include "server/AccessService.h"
+#include "server/Freezing.h"
 
 #include <algorithm>
 
@@ -28,6 +29,8 @@ void ControlService::serve(const control::Call& call, const Respond& respond)
             call.serial, [list = control::GapList{m_gaps.gaps()}] { return control::ReplyBody(list); }, respond);
     } else if (const auto* period = std::get_if<control::GetDigest>(&call.body)) {
         answerAside(call.serial, digest(period->since), respond);
+    } else if (std::holds_alternative<control::ListFreezes>(call.body)) {
+        respond(control::encode(control::Reply{call.serial, freezeListOf(m_queue)}));
     } else if (std::holds_alternative<control::Hello>(call.body)) {
         respond(control::encode(control::Reply{call.serial, gateInfo()}));
     } else if (std::holds_alternative<control::ListPending>(call.body) ||

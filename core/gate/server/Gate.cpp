@@ -1,6 +1,7 @@
 #include "server/Gate.h"
 
 #include "notify/DigestMailer.h"
+#include "notify/WebhookPoster.h"
 #include "server/AccessService.h"
 #include "server/Connection.h"
 #include "server/ControlServer.h"
@@ -116,6 +117,7 @@ private:
     {
         m_queue.configure(setup.config, std::move(setup.approvers));
         m_mailer.configure(setup.config.digest);
+        m_poster.configure(setup.config.webhook);
         std::map<std::string, Target> targets;
         for (const auto& [name, configured] : setup.config.targets) {
             const auto known = m_services.targets.find(name);
@@ -233,6 +235,8 @@ private:
     queue::Queue m_queue;
     oversight::GapRegister m_gaps{m_ledger, m_networkThread};
     notify::DigestMailer m_mailer{m_ledger, m_key.fingerprint(), [this] { return m_gaps.gaps(); }};
+    notify::WebhookPoster m_poster{m_ledger.path()};
+    std::shared_ptr<void> m_posting = m_queue.listen([this](const auto& summary) { m_poster.follow(summary); });
     std::stop_source m_stop;
     Workers m_workers;
     Services m_services;

@@ -20,6 +20,9 @@ wire::Diagnostic errorFor(const model::RequestId& id, const queue::Refusal& refu
         return errors::expired(id);
     case queue::Refusal::Kind::Withdrawn:
         return errors::withdrawn(id, refusal.detail);
+    case queue::Refusal::Kind::Frozen:
+        return errors::frozen(refusal.detail,
+                              id.empty() ? "" : fmt::format("Request {} was withdrawn. Nothing ran.", id));
     case queue::Refusal::Kind::TooMany:
         return errors::tooManyRequests(refusal.detail);
     case queue::Refusal::Kind::Unrecorded:
@@ -54,6 +57,11 @@ void SessionHost::reconfigure()
     m_terms.lockTimeout = config.lockTimeout;
     m_terms.limits = config.limits;
     m_terms.accessRules = target.accessRules.value_or("");
+}
+
+std::optional<std::string> SessionHost::whyFrozen() const
+{
+    return m_services.queue.freezes().whyFrozen(m_terms.agent.name);
 }
 
 std::chrono::steady_clock::time_point SessionHost::now() const

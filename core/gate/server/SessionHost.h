@@ -14,6 +14,7 @@ public:
     void reconfigure();
 
     [[nodiscard]] const session::Terms& terms() const override { return m_terms; }
+    [[nodiscard]] std::optional<std::string> whyFrozen() const override;
     [[nodiscard]] std::chrono::steady_clock::time_point now() const override;
     [[nodiscard]] os::Time wallClock() const override { return os::now(); }
     os::Executor executor() override { return m_executor; }

@@ -140,6 +140,15 @@ Diagnostic refusedByReadOnlyMode(std::string_view target, std::string_view reaso
     return reason.empty() ? error : error.set(Diagnostic::Field::Detail, std::string(reason));
 }
 
+Diagnostic frozen(std::string_view why, std::string_view consequence)
+{
+    auto error =
+        Diagnostic::error(sqlstate::readOnlySqlTransaction, fmt::format("the gate allows only reads, because {}", why),
+                          "Stop, and ask your user what to do. Do not retry or look for a way round: only an "
+                          "operator can lift the freeze. Roll back any open transaction.");
+    return consequence.empty() ? error : error.set(Diagnostic::Field::Detail, std::string(consequence));
+}
+
 Diagnostic tooManyRequests(std::string_view detail)
 {
     return Diagnostic::error(sqlstate::programLimitExceeded, std::string(detail),

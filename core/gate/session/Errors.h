@@ -28,6 +28,8 @@ wire::Diagnostic rolledBack(const model::RequestId& id, std::string_view breach,
 wire::Diagnostic noLongerStands(const model::RequestId& id, std::string_view changed, std::string_view difference);
 wire::Diagnostic cancelled();
 wire::Diagnostic refusedByReadOnlyMode(std::string_view target, std::string_view reason);
+/// `consequence` is a sentence on what became of the client's work, or empty.
+wire::Diagnostic frozen(std::string_view why, std::string_view consequence = {});
 
 wire::Diagnostic tooManyRequests(std::string_view detail);
 wire::Diagnostic messageTooLarge(std::size_t size, std::size_t limit);

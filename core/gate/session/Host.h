@@ -55,6 +55,8 @@ public:
     virtual ~Host() = default;
 
     [[nodiscard]] virtual const Terms& terms() const = 0;
+    /// Who has frozen the agent, and why. Unlike the terms, it holds from one moment to the next, even within a unit.
+    [[nodiscard]] virtual std::optional<std::string> whyFrozen() const = 0;
     [[nodiscard]] virtual std::chrono::steady_clock::time_point now() const = 0;
     [[nodiscard]] virtual os::Time wallClock() const = 0;
     /// Runs a job on the session's thread and then calls Session::advance, or drops the job if the session is gone.

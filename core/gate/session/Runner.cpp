@@ -96,6 +96,10 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
             co_return;
         }
         batch.hasReachedQuery = step.kind == Step::Kind::QueryPart;
+        // A freeze may have come since the unit was admitted, and a portal that is resumed starts no statement.
+        if (step.access == Access::Writable && !isObjectedTo && !m_transaction.hasFailed()) {
+            checkMayWrite();
+        }
 
         if (isObjectedTo) {
             m_transaction.lowerWall();
@@ -128,6 +132,13 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
                 co_await complete();
             }
         }
+    }
+}
+
+void Runner::checkMayWrite() const
+{
+    if (const auto why = m_link.host().whyFrozen()) {
+        throw errors::Abort{errors::frozen(*why)};
     }
 }
 
@@ -231,6 +242,7 @@ Task<> Runner::runAlone(const Batch& batch, const Step& step)
     co_await m_link.synced();
     m_link.checkContinuing();
     if (receipt != nullptr) {
+        checkMayWrite();
         m_runs.willWrite(m_journal.position());
         m_runs.willCommit();
     }

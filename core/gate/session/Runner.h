@@ -40,6 +40,9 @@ private:
     Task<> runControl(const Batch& batch, const Step& step, bool wantsBlock);
     Task<> complete();
     Task<> prepareCommit();
+    /// Both throw errors::Abort if the agent is frozen. The second makes that the end of the transaction.
+    void checkMayWrite() const;
+    void checkMayCommit();
     Task<> endImplicitTransaction();
     Task<> measure(Task<> measurement);
     void completed(const Step& step, std::string_view tag);

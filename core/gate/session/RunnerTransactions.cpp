@@ -68,6 +68,12 @@ Task<> Runner::runControl(const Batch& batch, const Step& step, bool wantsBlock)
 Task<> Runner::prepareCommit()
 {
     m_transaction.lowerWall();
+    if (m_transaction.hasWritten()) {
+        // Sent behind a slow write, the commit would be out of reach of a freeze that comes meanwhile.
+        co_await m_link.settled();
+        m_link.checkContinuing();
+        checkMayCommit();
+    }
     // Deferred triggers and held cursors do their work inside the commit, after any check that came before it.
     if (!m_runs.isEmpty() || (m_transaction.hasWritten() && m_transaction.hasHeldCursor())) {
         co_await m_link.settled();
@@ -78,11 +84,22 @@ Task<> Runner::prepareCommit()
         co_await m_link.settled();
         m_link.checkContinuing();
         co_await measure(m_runs.measureTo());
+        checkMayCommit();
         m_runs.willCommit();
     } else if (m_transaction.hasWritten()) {
         co_return;
     }
     m_pipeline.inject("SET LOCAL transaction_read_only = on");
+}
+
+void Runner::checkMayCommit()
+{
+    if (const auto why = m_link.host().whyFrozen(); why && m_transaction.hasWritten()) {
+        m_isCommitting = true;
+        m_link.host().recordRefusal(
+            {{.sql = "COMMIT", .statementClass = model::StatementClass::Write, .reasons = {*why}}});
+        throw errors::Abort{errors::frozen(*why, "The transaction had written, so it was rolled back.")};
+    }
 }
 
 void Runner::completed(const Step& step, std::string_view tag)

@@ -125,6 +125,11 @@ private:
         examination = co_await examiner.examine(batch);
         const auto& plan = examination->plan;
         auto& host = link.host();
+        const bool onlyReads = plan.statementClass == model::StatementClass::Read;
+        if (const auto why = onlyReads ? std::nullopt : host.whyFrozen()) {
+            host.recordRefusal(plan.statements);
+            throw errors::Abort{errors::frozen(*why)};
+        }
         if (plan.treatment == model::Treatment::Refuse) {
             host.recordRefusal(plan.statements);
             const auto refusal = errors::refusedByReadOnlyMode(host.terms().target.name, strictestReason(plan));

@@ -1,0 +1,51 @@
+#include "queue/Queue.h"
+#include "queue/Ticket.h"
+
+#include <utility>
+
+namespace countersign::queue {
+
+std::size_t Queue::enforce(const signing::VerifiedAct& act)
+{
+    m_freezes.apply(act.act(), act.approver());
+    std::size_t withdrawn = 0;
+    for (const auto& ticket : m_tickets) {
+        // One that is running is stopped by its session, at the next write or at the commit.
+        const auto why = m_freezes.whyFrozen(ticket->request.agent.name);
+        if (why && ticket->phase < Ticket::Phase::Running) {
+            close(ticket, {model::RequestState::Withdrawn, *why}, Refusal::Kind::Frozen);
+            ++withdrawn;
+        }
+    }
+    announceFreezes();
+    return withdrawn;
+}
+
+std::vector<std::string> Queue::agents() const
+{
+    std::vector<std::string> names;
+    names.reserve(m_config.agents.size());
+    for (const auto& [name, agent] : m_config.agents) {
+        names.push_back(name);
+    }
+    return names;
+}
+
+std::shared_ptr<void> Queue::listenToFreezes(os::Job listener)
+{
+    auto subscription = std::make_shared<os::Job>(std::move(listener));
+    std::erase_if(m_freezeListeners, [](const auto& earlier) { return earlier.expired(); });
+    m_freezeListeners.emplace_back(subscription);
+    return subscription;
+}
+
+void Queue::announceFreezes() const
+{
+    for (const auto& weak : std::vector(m_freezeListeners)) {
+        if (const auto listener = weak.lock()) {
+            (*listener)();
+        }
+    }
+}
+
+} // namespace countersign::queue

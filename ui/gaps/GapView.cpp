@@ -47,7 +47,9 @@ QWidget* requestView(const model::RequestId& id, const control::ReplyBody& reply
             {"request", Passage::Face::Prose, {{toQt(report::headline(document.request())), {}, Emphasis::Bold}}},
             {{}, Passage::Face::Prose, {{standing, Tone::Muted}}}};
         std::ranges::move(statementPassages(document.request().statements), std::back_inserter(passages));
-        return named("gapRequest", new PassageView(std::move(passages)));
+        auto* view = named("gapRequest", new PassageView(std::move(passages)));
+        view->setAccessibleName("Request");
+        return view;
     } catch (const model::FormatError& error) {
         return new Placeholder({"This console cannot read the request", visibleMessage(error.what())});
     }

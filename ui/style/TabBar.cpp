@@ -2,6 +2,7 @@
 
 #include "ui/style/Theme.h"
 
+#include <QAbstractScrollArea>
 #include <QPainter>
 
 namespace countersign::ui {
@@ -18,6 +19,13 @@ TabBar::TabBar(int padding, Look look)
 
 int TabBar::addPage(const QString& title, QWidget* page)
 {
+    QList<QWidget*> parts = page->findChildren<QWidget*>();
+    parts << page;
+    for (QWidget* view : std::as_const(parts)) {
+        if (qobject_cast<QAbstractScrollArea*>(view) != nullptr && view->accessibleName().isEmpty()) {
+            view->setAccessibleName(title);
+        }
+    }
     m_pages->addWidget(page);
     return addTab(title);
 }

@@ -14,7 +14,8 @@ public:
     /// `padding` stands above and below the words.
     explicit TabBar(int padding, Look look = Look::Underlined);
 
-    /// Adds a tab that brings `page` to the top of `pages`, and returns its index.
+    /// Adds a tab that brings `page` to the top of `pages`, and returns its index. Views in the page that have no
+    /// accessible name take the title.
     int addPage(const QString& title, QWidget* page);
 
     /// For the caller to lay out.

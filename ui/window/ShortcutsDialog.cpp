@@ -28,6 +28,11 @@ CellTable* makeShortcutTable(const QWidget& window)
             add(action->shortcut(), action->iconText());
         }
     }
+    for (const QAbstractButton* button : window.findChildren<QAbstractButton*>()) {
+        if (button->window() == &window) {
+            add(button->shortcut(), button->text().remove('&'));
+        }
+    }
     for (const QShortcut* shortcut : window.findChildren<QShortcut*>()) {
         add(shortcut->key(), shortcut->whatsThis());
     }

@@ -4,7 +4,8 @@
 
 namespace countersign::ui {
 
-/// Lists the shortcuts that a window really has: each action by its text, and each QShortcut by its "What's This".
+/// Lists the shortcuts that a window really has: each action and button by its text, and each QShortcut by its "What's
+/// This".
 class ShortcutsDialog : public QDialog {
 public:
     explicit ShortcutsDialog(QWidget* window);

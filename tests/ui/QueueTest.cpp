@@ -11,7 +11,8 @@ private slots:
     void leavesSelectionAndFocusAlone();
     void wakesApproveAfreshForEachRequest();
     void reconnectsByItself();
-    void saysWhenNobodyIsWaiting();
+    void countsDownToTheClientLeavingAndThenToExpiry();
+    void followsARunToItsOutcome();
 };
 
 void QueueTest::followsARequestFromReviewToItsEnd()
@@ -90,13 +91,45 @@ void QueueTest::reconnectsByItself()
     QCOMPARE(scene.console.text("gateStatus"), "● Gate connected");
 }
 
-void QueueTest::saysWhenNobodyIsWaiting()
+void QueueTest::countsDownToTheClientLeavingAndThenToExpiry()
+{
+    using namespace std::chrono_literals;
+    test::Scene scene;
+    const auto id = scene.show(test::cascadingDelete());
+    const auto description = [&] {
+        return scene.console.view("requests").model()->index(0, 0).data(Qt::AccessibleDescriptionRole).toString();
+    };
+    model::RequestSummary& summary = scene.gate.record(id).summary;
+    summary.awaitedUntil = os::now() + 2h + 30min;
+    summary.expires = os::now() + 100h;
+    scene.gate.announce(id);
+    EVENTUALLY(description().contains("Agent waits 2 h"));
+    EVENTUALLY(scene.console.text("decisionHint").contains("for another 2 h"));
+    VERIFY_CONTAINS(scene.console.text("decisionHint"), "expires in 4 days");
+
+    summary.isAwaited = false;
+    scene.gate.announce(id);
+    EVENTUALLY(scene.console.text("decisionHint").contains("when the agent sends it again"));
+    VERIFY_CONTAINS(description(), "Expires in 4 days");
+}
+
+void QueueTest::followsARunToItsOutcome()
 {
     test::Scene scene;
     const auto id = scene.show(test::cascadingDelete());
-    scene.gate.record(id).summary.isAwaited = false;
+    scene.gate.hold(test::leakingPolicy());
+    EVENTUALLY_EQUAL(scene.console.requests().value(0), "Delete 121 rows");
+    scene.gate.record(id).summary.approvers = {"alice"};
+    scene.gate.record(id).summary.state = model::RequestState::Running;
     scene.gate.announce(id);
-    EVENTUALLY(scene.console.text("decisionHint").contains("when the agent sends it again"));
+    EVENTUALLY_EQUAL(scene.console.text("runState"), "Running: Delete 121 rows");
+
+    scene.gate.close(id, {model::RequestState::Failed, "deadlock detected"});
+    EVENTUALLY_EQUAL(scene.console.text("runDetail"), "deadlock detected");
+    QCOMPARE(scene.console.text("runState"), "Failed: Delete 121 rows");
+    scene.photograph("queue-failed-run");
+    scene.console.click("dismissRun");
+    EVENTUALLY(!scene.console.shows("runState"));
 }
 
 COUNTERSIGN_TEST(QueueTest)

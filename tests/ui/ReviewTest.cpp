@@ -207,6 +207,7 @@ void ReviewTest::withholdsApprovalUntilAllSqlWasShown()
 {
     test::Scene scene;
     model::Request request = test::unreviewable("insert into teams (name) values ('Ops')");
+    request.statements.front().statementClass = model::StatementClass::Write;
     request.statements.resize(40, model::Statement(request.statements.front()));
     request.statements.back().sql = "select '" + std::string(100'000, 'x') + "'; drop table teams";
     scene.show(request);

@@ -12,6 +12,9 @@ public:
     DecisionDialog(std::shared_ptr<const Document> document, model::DecisionKind kind, KeyHolder& keys, GateLink& link,
                    QWidget* parent);
 
+    /// Shows how its request stands. It hears of later changes by itself.
+    void follow(const model::RequestSummary& summary);
+
 protected:
     bool isComplete() const override;
     QString lapse() const override;
@@ -20,8 +23,11 @@ protected:
 
 private:
     std::shared_ptr<const Document> m_document;
+    GateLink& m_gateLink;
     ChoiceForm* m_form;
+    Label* m_signatures;
     model::RequestState m_state = model::RequestState::Pending;
+    QString m_settledBy;
 };
 
 } // namespace countersign::ui

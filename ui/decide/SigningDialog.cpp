@@ -97,8 +97,12 @@ void SigningDialog::send()
     m_link.call(signedCall(signing::signerFor(*m_keys.signingKey())), this, [this](const control::ReplyBody& reply) {
         if (const std::optional<QString> problem = receive(reply)) {
             enter(Step::Editing, *problem);
-        } else {
+        } else if (!hasMoreToSign()) {
             accept();
+        } else if (m_keys.signingKey()) {
+            send();
+        } else {
+            enter(Step::Editing, "Your key was locked meanwhile. Sign again for the rest.");
         }
     });
 }

@@ -37,6 +37,9 @@ protected:
     /// Why the gate did not take it, or nothing if it did.
     virtual std::optional<QString> receive(const control::ReplyBody& reply) = 0;
 
+    /// Whether another `signedCall` is to follow the one that `receive` has taken.
+    virtual bool hasMoreToSign() const { return false; }
+
 private:
     enum class Step { Editing, Unlocking, Sending };
 

@@ -2,6 +2,8 @@
 
 #include "model/Names.h"
 #include "report/Wording.h"
+#include "ui/decide/Standing.h"
+#include "ui/review/Clipped.h"
 #include "ui/style/Wording.h"
 
 namespace countersign::ui {
@@ -23,7 +25,7 @@ Standing standingOf(const model::RequestSummary& summary, const report::Remark& 
     // A mere doubt about access must not displace the word "Destructive".
     if (!access.text.empty() &&
         (access.tone == report::Tone::Risk || summary.statementClass < model::StatementClass::Opaque)) {
-        return {toQt(access.text), toneOf(access.tone)};
+        return {clipped(toQt(access.text)), toneOf(access.tone)};
     }
     if (summary.verdict == model::Verdict::Violated) {
         return {toQt(report::verdictText(*summary.verdict)), Tone::Danger};
@@ -35,8 +37,7 @@ Standing standingOf(const model::RequestSummary& summary, const report::Remark& 
 
 QString timeOf(const model::RequestSummary& summary)
 {
-    return model::isUndecided(summary.state) ? toQt(report::timeLeft(summary.expires, os::now()))
-                                             : localTime(summary.created);
+    return model::isUndecided(summary.state) ? countdownText(summary, os::now()) : localTime(summary.created);
 }
 
 } // namespace
@@ -51,7 +52,8 @@ EntryDelegate::Lines RequestDelegate::linesAt(int row) const
     const model::RequestSummary& summary = m_requests.summaryAt(row);
     const Standing standing = standingOf(summary, m_requests.accessAt(row));
     return {!m_requests.hasTitleAt(row),
-            dotted({visibleText(summary.target), visibleText(summary.environment), visibleText(summary.agent)}),
+            dotted({signatureCount(summary), visibleClipped(summary.target, longestName),
+                    visibleClipped(summary.environment, longestName), visibleClipped(summary.agent, longestName)}),
             standing.text, standing.tone, timeOf(summary)};
 }
 

@@ -2,6 +2,8 @@
 
 #include "report/Headline.h"
 #include "report/Wording.h"
+#include "ui/decide/Standing.h"
+#include "ui/review/Clipped.h"
 #include "ui/style/CellTable.h"
 #include "ui/style/Wording.h"
 
@@ -25,15 +27,16 @@ QVariant RequestListModel::data(const QModelIndex& index, int role) const
     if (!index.isValid()) {
         return {};
     }
-    const auto& [summary, title, access] = entryAt(index.row());
+    const auto& [summary, title, access, document] = entryAt(index.row());
     switch (role) {
     case Qt::DisplayRole:
         return title ? *title : toQt(report::title(summary));
     case Qt::ToolTipRole:
         return plainToolTip(visibleMessage(summary.excerpt));
     case Qt::AccessibleDescriptionRole:
-        return dotted({visibleText(summary.target), visibleText(summary.agent), toQt(report::stateText(summary.state)),
-                       toQt(access.text)});
+        return dotted({visibleClipped(summary.target, longestName), visibleClipped(summary.agent, longestName),
+                       toQt(report::stateText(summary.state)), clipped(toQt(access.text)), signatureCount(summary),
+                       model::isUndecided(summary.state) ? countdownText(summary, os::now()) : QString()});
     default:
         return {};
     }
@@ -76,6 +79,13 @@ void RequestListModel::setTitle(const model::RequestId& id, const QString& title
         m_entries[listed.row()].title = title;
         m_entries[listed.row()].access = access;
         emit dataChanged(listed, listed);
+    }
+}
+
+void RequestListModel::setDocument(const model::RequestId& id, std::shared_ptr<const Document> document)
+{
+    if (const QModelIndex listed = indexOf(id); listed.isValid()) {
+        m_entries[listed.row()].document = std::move(document);
     }
 }
 

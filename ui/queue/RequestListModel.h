@@ -2,8 +2,11 @@
 
 #include "model/RequestRecord.h"
 #include "report/Remarks.h"
+#include "ui/link/Document.h"
 
 #include <QAbstractListModel>
+
+#include <memory>
 
 namespace countersign::ui {
 
@@ -27,6 +30,9 @@ public:
     /// What the access check has to say, once the row has its title.
     const report::Remark& accessAt(int row) const { return entryAt(row).access; }
 
+    /// Null until it has been set.
+    const std::shared_ptr<const Document>& documentAt(int row) const { return entryAt(row).document; }
+
     /// Invalid if the request is not listed.
     QModelIndex indexOf(const model::RequestId& id) const;
 
@@ -37,6 +43,7 @@ public:
     void append(const model::RequestSummary& summary);
 
     void setTitle(const model::RequestId& id, const QString& title, const report::Remark& access = {});
+    void setDocument(const model::RequestId& id, std::shared_ptr<const Document> document);
     void remove(const model::RequestId& id);
     void clear();
 
@@ -45,6 +52,7 @@ private:
         model::RequestSummary summary;
         std::optional<QString> title;
         report::Remark access;
+        std::shared_ptr<const Document> document;
     };
 
     const Entry& entryAt(int row) const { return m_entries.at(row); }

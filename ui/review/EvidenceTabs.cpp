@@ -118,19 +118,23 @@ bool isCostly(const model::Impact& impact)
 
 } // namespace
 
-QWidget* makeEvidenceTabs(const Document& document)
+QWidget* makeEvidenceTabs(const Document& document, Passages reasons, Passages diff)
 {
     const model::Request& request = document.request();
     const auto& [impact, access] = request.evidence;
     auto* tabs = named("evidenceTabs", new TabBar(smallGap));
+    tabs->setAccessibleName("Evidence");
     tabs->addPage("Rows", rowsTab(impact));
     tabs->addPage("Sample", sampleTab(impact));
     const std::vector<report::ChangedObject> objects = report::changedObjects(impact);
     const int objectsIndex =
         objects.empty() ? 0 : tabs->addPage(counted("Objects", objects.size()), makeObjectsTab(objects));
-    const int schemaIndex = tabs->addPage("Schema", makeDiffTab(request));
+    const int schemaIndex = tabs->addPage("Schema", makeDiffTab(request, std::move(diff)));
     const int accessIndex = tabs->addPage(counted("Access", access.findings.size()), makeAccessView(access));
     const int costIndex = tabs->addPage("Cost", makeCostTab(request));
+    if (!reasons.empty()) {
+        tabs->addPage("Statements", named("reasons", new PassageView(std::move(reasons))));
+    }
     if (const auto& transaction = request.transaction) {
         tabs->addPage(counted("Transaction", transaction->statements.size() + transaction->omitted),
                       transactionTab(*transaction));

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "ui/link/Document.h"
+#include "ui/review/Passage.h"
 
 class QWidget;
 
 namespace countersign::ui {
 
 /// A request's evidence, opened at the tab that matters most.
-QWidget* makeEvidenceTabs(const Document& document);
+QWidget* makeEvidenceTabs(const Document& document, Passages reasons, Passages diff);
 
 } // namespace countersign::ui

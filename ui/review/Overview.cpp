@@ -4,6 +4,7 @@
 #include "report/Headline.h"
 #include "report/Remarks.h"
 #include "report/Wording.h"
+#include "ui/review/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Wording.h"
@@ -13,6 +14,8 @@
 
 namespace countersign::ui {
 namespace {
+
+constexpr qsizetype longestHeadline = 400;
 
 QString searchPathText(const model::Target& target)
 {
@@ -56,13 +59,13 @@ QWidget* makeTargetBanner(const model::Target& target)
     name->setText(visibleText(target.name));
     const QString address =
         dotted({toQt(report::addressText(target)), searchPathText(target), "as " + visibleText(target.role)});
-    line->addWidget(named("targetAddress", Label::paragraph(address)), 1);
+    line->addWidget(named("targetAddress", Label::paragraph(clipped(address))), 1);
     return banner;
 }
 
 QWidget* makeHeadline(const model::Request& request)
 {
-    return named("headline", Label::heading(toQt(report::headline(request))));
+    return named("headline", Label::heading(clipped(toQt(report::headline(request)), longestHeadline)));
 }
 
 QWidget* makeVerdicts(const model::Request& request)
@@ -82,7 +85,7 @@ QWidget* makeVerdicts(const model::Access& access, const std::vector<report::Rem
         auto* mark = new Label(sign, tone);
         mark->setFont(boldened(mark->font()));
         lines->addWidget(mark, row, 0, Qt::AlignTop | Qt::AlignHCenter);
-        lines->addWidget(named(name, Label::paragraph(toQt(text), tone)), row, 1);
+        lines->addWidget(named(name, Label::paragraph(clipped(toQt(text)), tone)), row, 1);
     };
     for (const report::Remark& alert : alerts) {
         addLine("alert", "!", alert.text, toneOf(alert.tone));

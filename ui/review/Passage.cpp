@@ -74,6 +74,45 @@ Passage whyPassage(const model::Statement& statement)
     return passage;
 }
 
+Passage objectsPassage(const model::Statement& statement)
+{
+    return {"objects", Passage::Face::Prose, {{visibleList(statement.objects, ", ")}}};
+}
+
+/// The reasons and the objects on one line.
+Passage briefPassage(const model::Statement& statement)
+{
+    const QString text = dotted({visibleList(statement.reasons, "; "), visibleList(statement.objects, ", ")});
+    return {"why", Passage::Face::Prose, proseSpans(text, Tone::Muted)};
+}
+
+Passage numbered(Passage passage, std::size_t place, model::StatementClass statementClass)
+{
+    passage.label = QString::number(place + 1);
+    passage.badge = Span{toQt(model::nameOf(statementClass)), toneOf(statementClass)};
+    passage.startsSection = true;
+    return passage;
+}
+
+void appendWhatRuns(Passages& passages, const model::Statement& statement)
+{
+    if (!statement.resolvedSql.empty()) {
+        passages.push_back(sqlPassage("runs", statement.resolvedSql, false));
+    }
+    appendValues(passages, statement.parameters);
+}
+
+Passages soleStatementPassages(const model::Statement& statement)
+{
+    Passages passages{sqlPassage("SQL", statement.sql, true)};
+    appendWhatRuns(passages, statement);
+    if (!statement.objects.empty()) {
+        passages.push_back(objectsPassage(statement));
+    }
+    passages.push_back(whyPassage(statement));
+    return passages;
+}
+
 Passage diffPassage(const report::DiffLine& line)
 {
     const QString text = toQt(line.text);
@@ -83,8 +122,8 @@ Passage diffPassage(const report::DiffLine& line)
     case report::DiffLine::Kind::Removed:
         return {.spans = {{text, Tone::Danger}}, .wash = Tone::Danger};
     case report::DiffLine::Kind::Added:
-        // Not green, which would say that the addition is safe.
-        return {.spans = {{text, Tone::Neutral, Emphasis::Bold}}, .wash = Tone::Muted};
+        // Bold as well as green, for those who cannot tell it from red.
+        return {.spans = {{text, Tone::Good, Emphasis::Bold}}, .wash = Tone::Good};
     case report::DiffLine::Kind::Context:
         break;
     }
@@ -133,20 +172,34 @@ Passage sqlPassage(const QString& label, std::string_view sql, bool startsSectio
 
 Passages statementPassages(const std::vector<model::Statement>& statements)
 {
+    if (statements.size() == 1) {
+        return soleStatementPassages(statements.front());
+    }
     Passages passages;
-    int number = 0;
-    for (const model::Statement& statement : statements) {
-        const QString label = QString::number(++number);
-        passages.push_back(sqlPassage(
-            statements.size() == 1 ? "SQL" : label + " of " + QString::number(statements.size()), statement.sql, true));
-        if (!statement.resolvedSql.empty()) {
-            passages.push_back(sqlPassage("runs", statement.resolvedSql, false));
+    for (std::size_t place = 0; place < statements.size(); ++place) {
+        const model::Statement& statement = statements[place];
+        const bool isGrave = statement.statementClass >= model::StatementClass::Opaque;
+        passages.push_back(numbered(sqlPassage({}, statement.sql, true), place, statement.statementClass));
+        passages.back().mustBeSeen = isGrave;
+        appendWhatRuns(passages, statement);
+        if (isGrave) {
+            passages.push_back(briefPassage(statement));
         }
-        appendValues(passages, statement.parameters);
-        if (!statement.objects.empty()) {
-            passages.push_back({"objects", Passage::Face::Prose, {{visibleList(statement.objects, ", ")}}});
+    }
+    return passages;
+}
+
+Passages reasonPassages(const std::vector<model::Statement>& statements)
+{
+    constexpr std::size_t longestExcerpt = 80;
+    Passages passages;
+    for (std::size_t place = 0; place < statements.size(); ++place) {
+        const model::Statement& statement = statements[place];
+        const Span excerpt{toQt(report::visibleExcerpt(statement.sql, longestExcerpt))};
+        passages.push_back(numbered({.spans = {excerpt}}, place, statement.statementClass));
+        if (!statement.objects.empty() || !statement.reasons.empty()) {
+            passages.push_back(briefPassage(statement));
         }
-        passages.push_back(whyPassage(statement));
     }
     return passages;
 }

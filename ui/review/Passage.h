@@ -27,6 +27,10 @@ struct Passage {
     /// Set off from the passage before it.
     bool startsSection = false;
     std::optional<Tone> wash;
+    /// A word in the margin, after a label that is a number.
+    std::optional<Span> badge;
+    /// Its view keeps track of whether it has been on the screen.
+    bool mustBeSeen = false;
 };
 
 using Passages = std::vector<Passage>;
@@ -38,8 +42,11 @@ QString textOf(const Passage& passage);
 
 Passage sqlPassage(const QString& label, std::string_view sql, bool startsSection);
 
-/// Each statement, with its bound values, its objects and why it was held.
+/// Each statement with its class and bound values. One that stands alone, or is destructive or opaque, also has its
+/// objects and why it was held.
 Passages statementPassages(const std::vector<model::Statement>& statements);
+/// The start of each statement, with its objects and why it has its class.
+Passages reasonPassages(const std::vector<model::Statement>& statements);
 Passages transactionPassages(const model::OpenTransaction& transaction);
 Passages diffPassages(std::string_view unifiedDiff);
 

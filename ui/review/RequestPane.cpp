@@ -1,6 +1,7 @@
 #include "ui/review/RequestPane.h"
 
 #include "report/Headline.h"
+#include "ui/review/OffThread.h"
 #include "ui/review/ReviewView.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/Wording.h"
@@ -18,6 +19,26 @@ Notice noticeWithoutReview(const model::RequestSummary& summary)
     return {"No review", statement + "This request ended before its review did, so it was never run."};
 }
 
+/// Smaller requests are read so quickly that a notice would only flicker.
+constexpr std::size_t leastBytesWorthANotice = 200'000;
+
+/// A document with its review, or else the problem.
+struct Reading {
+    std::shared_ptr<const Document> document;
+    std::shared_ptr<Review> review;
+    QString problem;
+};
+
+Reading readingOf(const model::RequestId& id, const std::string& bytes)
+{
+    try {
+        const auto document = std::make_shared<const Document>(id, bytes);
+        return {document, std::make_shared<Review>(*document)};
+    } catch (const std::exception& error) {
+        return {.problem = visibleMessage(error.what())};
+    }
+}
+
 } // namespace
 
 RequestPane::RequestPane(GateLink& link)
@@ -30,6 +51,12 @@ RequestPane::RequestPane(GateLink& link)
             fetch();
         }
     });
+}
+
+RequestPane::~RequestPane()
+{
+    // It must go before its document does.
+    delete m_review;
 }
 
 void RequestPane::open(const model::RequestId& id)
@@ -46,9 +73,22 @@ void RequestPane::open(const model::RequestId& id)
     }
 }
 
-bool RequestPane::hasShownAllSql() const
+const std::optional<model::RequestRecord>& RequestPane::record() const
 {
-    return m_review != nullptr && m_review->hasShownAllSql();
+    static const std::optional<model::RequestRecord> none;
+    return m_reading ? none : m_record;
+}
+
+QString RequestPane::unseenSql() const
+{
+    return m_review == nullptr ? QString() : m_review->unseenSql();
+}
+
+void RequestPane::revealUnseenSql()
+{
+    if (m_review != nullptr) {
+        m_review->revealUnseenSql();
+    }
 }
 
 void RequestPane::fetch()
@@ -73,22 +113,40 @@ void RequestPane::receive(model::RequestRecord record)
     m_record = std::move(record);
     if (!bytes) {
         showNotice(noticeWithoutReview(m_record->summary));
-    } else if (!m_document || m_document->bytes() != *bytes) {
-        try {
-            showReview(std::make_shared<const Document>(m_id, std::move(*bytes)));
-        } catch (const model::FormatError& error) {
-            showNotice({"This console cannot read the request",
-                        visibleMessage(error.what()) +
-                            "\nIt signs nothing that it cannot show. Use a console of the same version as the gate."});
-        }
+    } else if (m_reading ? *m_reading != *bytes : !m_document || m_document->bytes() != *bytes) {
+        read(std::move(*bytes));
     }
 }
 
-void RequestPane::showReview(std::shared_ptr<const Document> document)
+void RequestPane::read(std::string bytes)
 {
-    delete std::exchange(m_review, new ReviewView(*document));
+    showNotice(bytes.size() < leastBytesWorthANotice
+                   ? Notice()
+                   : Notice{"Reading a large request…", "Its review appears here in a moment."});
+    m_reading = std::make_shared<const std::string>(std::move(bytes));
+    const auto show = [this, asked = m_reading](const Reading& reading) {
+        if (asked != m_reading) {
+            return;
+        }
+        if (reading.document) {
+            showReview(reading.document, std::move(*reading.review));
+        } else {
+            showNotice({"This console cannot read the request",
+                        reading.problem +
+                            "\nIt signs nothing that it cannot show. Use a console of the same version as the gate."});
+        }
+        emit changed();
+    };
+    runOffThread(
+        this, [id = m_id, asked = m_reading] { return readingOf(id, *asked); }, show);
+}
+
+void RequestPane::showReview(std::shared_ptr<const Document> document, Review review)
+{
+    m_reading.reset();
     m_document = std::move(document);
-    connect(m_review, &ReviewView::allSqlShown, this, &RequestPane::changed);
+    m_review = new ReviewView(*m_document, std::move(review));
+    connect(m_review, &ReviewView::moreSqlShown, this, &RequestPane::changed);
     setCurrentIndex(addWidget(m_review));
 }
 
@@ -96,6 +154,7 @@ void RequestPane::showNotice(const Notice& notice)
 {
     delete std::exchange(m_review, nullptr);
     m_document.reset();
+    m_reading.reset();
     m_placeholder->setNotice(notice);
 }
 

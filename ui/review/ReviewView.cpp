@@ -2,7 +2,9 @@
 
 #include "report/Visible.h"
 #include "report/Wording.h"
+#include "ui/review/Clipped.h"
 #include "ui/review/EvidenceTabs.h"
+#include "ui/review/Outline.h"
 #include "ui/review/Overview.h"
 #include "ui/review/PassageView.h"
 #include "ui/style/Label.h"
@@ -11,17 +13,22 @@
 
 #include <QBoxLayout>
 #include <QSplitter>
+#include <QTreeView>
+
+#include <algorithm>
 
 namespace countersign::ui {
 namespace {
 
+/// Up to here the SQL is its own outline.
+constexpr std::size_t mostWithoutOutline = 6;
+
 QString originText(const model::Request& request)
 {
     const model::Agent& agent = request.agent;
-    return dotted({"Asked by " + visibleText(agent.name) +
+    return dotted({"Asked by " + visibleClipped(agent.name, longestName) +
                        (agent.application.empty() ? QString() : ", using " + visibleMessage(agent.application)),
-                   toQt(report::quantity(std::ssize(request.statements), "statement")),
-                   request.transaction ? "inside an open transaction" : "",
+                   tallyText(request.statements), request.transaction ? "inside an open transaction" : "",
                    request.supersedes.empty() ? "" : "reviewed again"});
 }
 
@@ -32,31 +39,36 @@ QWidget* makeClaim(const model::Claims& claims)
     return named("claim", Label::paragraph("The agent claims, unverified: “" + reason + "”", Tone::Muted));
 }
 
-QWidget* makeEvidence(const Document& document)
+QWidget* makeEvidence(const Document& document, Passages reasons, Passages diff)
 {
     auto* evidence = new QWidget;
     auto* column = new QVBoxLayout(evidence);
     column->setContentsMargins({});
     column->setSpacing(gap);
     column->addWidget(makeVerdicts(document.request()));
-    column->addWidget(makeEvidenceTabs(document), 1);
+    column->addWidget(makeEvidenceTabs(document, std::move(reasons), std::move(diff)), 1);
     return evidence;
 }
 
 } // namespace
 
 ReviewView::ReviewView(const Document& document)
-    : m_sql(named("sql", new PassageView(statementPassages(document.request().statements))))
+    : ReviewView(document, Review(document))
+{
+}
+
+ReviewView::ReviewView(const Document& document, Review review)
+    : m_sql(named("sql", new PassageView(std::move(review.sql))))
     , m_splitter(new QSplitter(Qt::Vertical))
 {
     m_sql->setAccessibleName("SQL");
     m_sql->setMinimumHeight(fontMetrics().height() + 2 * textInset);
     m_splitter->setChildrenCollapsible(false);
     m_splitter->setHandleWidth(gap);
-    m_splitter->addWidget(new Card(m_sql));
-    m_splitter->addWidget(makeEvidence(document));
+    m_splitter->addWidget(makeStatements(document.request().statements));
+    m_splitter->addWidget(makeEvidence(document, std::move(review.reasons), std::move(review.diff)));
     connect(m_splitter, &QSplitter::splitterMoved, this, [this] { m_isSplitByHand = true; });
-    connect(m_sql, &PassageView::endShown, this, &ReviewView::allSqlShown);
+    connect(m_sql, &PassageView::moreShown, this, &ReviewView::moreSqlShown);
     connect(m_sql, &PassageView::textHeightChanged, this, [this](int height) {
         m_sqlHeight = height;
         // Later, since resizing the view while it lays out its text would start that anew.
@@ -79,6 +91,39 @@ ReviewView::ReviewView(const Document& document)
     column->addWidget(m_splitter, 1);
 }
 
+QWidget* ReviewView::makeStatements(const std::vector<model::Statement>& statements)
+{
+    if (statements.size() <= mostWithoutOutline) {
+        return new Card(m_sql);
+    }
+    auto* outline = new Outline(statements);
+    QTreeView* view = named("outline", makeOutlineView(outline));
+    view->setMinimumHeight(m_sql->minimumHeight());
+    const auto reveal = [this, outline](const QModelIndex& line) {
+        if (line.isValid()) {
+            revealStatement(outline->statementAt(line.row()));
+        }
+    };
+    connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, this, reveal);
+    connect(view, &QTreeView::clicked, this, reveal);
+    connect(view, &QTreeView::activated, this, reveal);
+
+    auto* both = new QWidget;
+    auto* line = new QHBoxLayout(both);
+    line->setContentsMargins({});
+    line->setSpacing(gap);
+    line->addWidget(new Card(view), 3);
+    line->addWidget(new Card(m_sql), 5);
+    return both;
+}
+
+void ReviewView::revealStatement(std::size_t place)
+{
+    const Passages& passages = m_sql->passages();
+    const auto found = std::ranges::find(passages, QString::number(place + 1), &Passage::label);
+    m_sql->reveal(static_cast<std::size_t>(found - passages.begin()));
+}
+
 void ReviewView::resizeEvent(QResizeEvent* /*event*/)
 {
     fitSql();
@@ -94,9 +139,25 @@ void ReviewView::fitSql()
     }
 }
 
-bool ReviewView::hasShownAllSql() const
+QString ReviewView::unseenSql() const
 {
-    return m_sql->hasShownEnd();
+    const std::set<std::size_t>& unseen = m_sql->unseen();
+    if (unseen.empty()) {
+        return m_sql->hasShownEnd() ? "" : "There is more SQL below. Scroll to its end before approving.";
+    }
+    const Passage& first = m_sql->passages().at(*unseen.begin());
+    const QString others =
+        unseen.size() == 1 ? QString() : ", and " + toQt(report::number(std::ssize(unseen) - 1)) + " more like it,";
+    return "Statement " + first.label + " is " + first.badge.value().text + ". See it" + others + " before approving.";
+}
+
+void ReviewView::revealUnseenSql()
+{
+    if (m_sql->unseen().empty()) {
+        m_sql->revealEnd();
+    } else {
+        m_sql->reveal(*m_sql->unseen().begin());
+    }
 }
 
 } // namespace countersign::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/link/Document.h"
+#include "ui/review/Review.h"
 
 #include <QWidget>
 
@@ -10,23 +10,28 @@ namespace countersign::ui {
 
 class PassageView;
 
-/// One request, drawn from its exact bytes and from nothing else.
+/// One request, drawn from its exact bytes and from nothing else. The document must outlive the view.
 class ReviewView : public QWidget {
     Q_OBJECT
 
 public:
     explicit ReviewView(const Document& document);
+    /// With a review of that document, made beforehand.
+    ReviewView(const Document& document, Review review);
 
-    /// Whether the end of the last statement has been on the screen.
-    bool hasShownAllSql() const;
+    /// What has yet to be on the screen before an approval, as a sentence. Empty once nothing has.
+    QString unseenSql() const;
+    void revealUnseenSql();
 
 signals:
-    void allSqlShown();
+    void moreSqlShown();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    QWidget* makeStatements(const std::vector<model::Statement>& statements);
+    void revealStatement(std::size_t place);
     void fitSql();
 
     PassageView* m_sql;

@@ -2,6 +2,7 @@
 
 #include "model/Names.h"
 #include "report/Wording.h"
+#include "ui/review/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
 
@@ -33,9 +34,10 @@ QList<QStandardItem*> rowCells(const model::RowChange& change, const model::Impa
 {
     QStandardItem* rows = cell(toQt(report::share(change)), change.count ? Tone::Neutral : Tone::Caution);
     rows->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    return {cell((change.through.empty() ? "" : "└ ") + visibleText(change.relation)), cell(actionText(change, impact)),
-            rows, barCell(change),
-            cell(toQt(report::basisText(change)), change.basis == model::Basis::Counted ? Tone::Muted : Tone::Caution)};
+    return {cell((change.through.empty() ? "" : "└ ") + visibleClipped(change.relation)),
+            cell(actionText(change, impact)), rows, barCell(change),
+            cell(clipped(toQt(report::basisText(change))),
+                 change.basis == model::Basis::Counted ? Tone::Muted : Tone::Caution)};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "model/Names.h"
 #include "report/Wording.h"
+#include "ui/review/Clipped.h"
 #include "ui/style/CellTable.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
@@ -27,7 +28,7 @@ QStandardItem* remarkCell(const QString& text, Tone ink)
 
 QStandardItem* valueCell(const model::Value& value)
 {
-    return value ? cell(visibleText(*value)) : remarkCell("NULL", Tone::Muted);
+    return value ? cell(visibleClipped(*value)) : remarkCell("NULL", Tone::Muted);
 }
 
 bool isUnknown(const model::Sample& sample, std::size_t column)
@@ -75,7 +76,7 @@ CellTable* makeSampleTable(const model::Sample& sample)
 {
     QStringList headings{QString()};
     for (const std::string& column : sample.columns) {
-        headings << visibleText(column);
+        headings << visibleClipped(column, longestName);
     }
     auto* table = named("sampleTable", new CellTable(headings));
     for (const model::SampleRow& row : sample.rows) {
@@ -96,11 +97,11 @@ QString captionOf(const model::Sample& sample)
     QStringList changed;
     for (std::size_t column = 0; column < sample.columns.size(); ++column) {
         if (std::ranges::any_of(sample.rows, [&](const auto& row) { return changes(sample, row, column); })) {
-            changed << visibleText(sample.columns[column]);
+            changed << visibleClipped(sample.columns[column], longestName);
         }
     }
     const QString size = toQt(report::quantity(std::ssize(sample.rows), "sample row"));
-    return dotted({visibleText(sample.relation), size + " to " + toQt(model::nameOf(sample.action)),
+    return dotted({visibleClipped(sample.relation, longestName), size + " to " + toQt(model::nameOf(sample.action)),
                    changed.isEmpty() ? QString() : "changes " + changed.join(", ")});
 }
 

@@ -1,5 +1,6 @@
 #include "ui/review/SchemaTabs.h"
 
+#include "ui/review/Clipped.h"
 #include "ui/review/PassageView.h"
 #include "ui/style/CellTable.h"
 #include "ui/style/Label.h"
@@ -19,16 +20,15 @@ QWidget* notRehearsed(const QString& subject, const model::Impact& impact)
 
 } // namespace
 
-QWidget* makeDiffTab(const model::Request& request)
+QWidget* makeDiffTab(const model::Request& request, Passages diff)
 {
     const model::Impact& impact = request.evidence.impact;
     const auto caveat = report::schemaCaveat(request);
     if (!impact.schemaDiff.empty()) {
-        Passages passages = diffPassages(impact.schemaDiff);
         if (caveat) {
-            passages.insert(passages.begin(), {{}, Passage::Face::Prose, proseSpans(toQt(*caveat), Tone::Caution)});
+            diff.insert(diff.begin(), {{}, Passage::Face::Prose, proseSpans(toQt(*caveat), Tone::Caution)});
         }
-        return named("schemaDiff", new PassageView(std::move(passages)));
+        return named("schemaDiff", new PassageView(std::move(diff)));
     }
     if (caveat) {
         return new Placeholder({"No difference seen", toQt(*caveat)});
@@ -46,7 +46,8 @@ QWidget* makeObjectsTab(const std::vector<report::ChangedObject>& objects)
     auto* table = named("objectsTable", new CellTable({"Change", "Kind", "Name", "Consequence"}));
     for (const report::ChangedObject& object : objects) {
         table->root()->appendRow({cell(toQt(object.action), toneOf(object.tone)), cell(toQt(object.kind), Tone::Muted),
-                                  cell(toQt(object.name)), cell(toQt(object.consequence), toneOf(object.tone))});
+                                  cell(clipped(toQt(object.name))),
+                                  cell(clipped(toQt(object.consequence)), toneOf(object.tone))});
     }
     table->fit();
     return table;

@@ -2,6 +2,7 @@
 
 #include "model/Names.h"
 #include "report/AccessWording.h"
+#include "report/TimeSpan.h"
 #include "report/Visible.h"
 
 #include <fmt/core.h>
@@ -104,17 +105,7 @@ std::string addressText(const model::Target& target)
 
 std::string timeLeft(os::Time expires, os::Time now)
 {
-    if (now >= expires) {
-        return "expired";
-    }
-    const std::chrono::hh_mm_ss left(expires - now);
-    if (left.hours() >= std::chrono::days(2)) {
-        return quantity(left.hours() / std::chrono::days(1), "day") + " left";
-    }
-    if (left.hours().count() > 0) {
-        return fmt::format("{} h {} min left", left.hours().count(), left.minutes().count());
-    }
-    return fmt::format("{}:{:02} left", left.minutes().count(), left.seconds().count());
+    return now >= expires ? "expired" : timeSpan(expires - now) + " left";
 }
 
 std::string rowCapText(const model::Request& request, std::optional<std::int64_t> cap)

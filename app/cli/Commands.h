@@ -49,6 +49,7 @@ private:
 void addSetupCommands(Program& program);
 void addOperatorCommands(Program& program);
 void addOversightCommands(Program& program);
+void addFreezeCommands(Program& program);
 void addRulesCommands(Program& program);
 void addAgentCommands(Program& program);
 

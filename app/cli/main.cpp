@@ -10,6 +10,7 @@ int main(int argc, char** argv)
         countersign::cli::addSetupCommands(program);
         countersign::cli::addOperatorCommands(program);
         countersign::cli::addOversightCommands(program);
+        countersign::cli::addFreezeCommands(program);
         countersign::cli::addRulesCommands(program);
         countersign::cli::addAgentCommands(program);
         return program.run(argc, argv);

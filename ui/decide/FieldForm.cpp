@@ -2,6 +2,7 @@
 
 #include "ui/style/Label.h"
 
+#include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
 
@@ -23,6 +24,15 @@ QWidget* FieldForm::addField(const QString& label, QLineEdit* field)
     m_fields->addRow(caption, field);
     connect(field, &QLineEdit::textChanged, this, &FieldForm::edited);
     return caption;
+}
+
+void FieldForm::addChoiceAbove(const QString& label, QComboBox* choice)
+{
+    choice->setAccessibleName(label);
+    m_fields->insertRow(0, new Label(label), choice);
+    if (QWidget* first = focusProxy()) {
+        setTabOrder(choice, first);
+    }
 }
 
 } // namespace countersign::ui

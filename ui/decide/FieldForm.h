@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QFormLayout;
 class QLineEdit;
 
@@ -18,6 +19,7 @@ public:
 
     /// Adds a field below the others, and returns its label.
     QWidget* addField(const QString& label, QLineEdit* field);
+    void addChoiceAbove(const QString& label, QComboBox* choice);
 
 signals:
     void edited();

@@ -2,6 +2,7 @@
 
 #include "report/Headline.h"
 #include "report/Wording.h"
+#include "ui/freeze/FreezeBanner.h"
 #include "ui/gaps/GapsPage.h"
 #include "ui/history/HistoryPage.h"
 #include "ui/keys/KeyPage.h"
@@ -15,6 +16,7 @@
 #include <QBoxLayout>
 #include <QMenu>
 #include <QPainter>
+#include <QPushButton>
 #include <QShortcut>
 #include <QToolButton>
 
@@ -40,11 +42,14 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     header->addWidget(m_tabs);
     header->addWidget(m_lastOutcome, 1);
     header->addWidget(new StatusStrip(link, keys));
+    auto* freezes = new FreezeBanner(link, keys, this);
+    header->addWidget(freezes->freezeButton());
     header->addWidget(makeMenuButton(keys));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(1);
     column->addLayout(header);
+    column->addWidget(freezes);
     column->addWidget(m_tabs->pages(), 1);
 
     connect(m_queue, &QueuePage::sizeChanged, this, &MainWindow::showQueueSize);

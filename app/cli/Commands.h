@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 
 namespace countersign::cli {
@@ -46,6 +47,11 @@ private:
     std::map<const CLI::App*, Action> m_actions;
 };
 
+/// Takes a whole number, 0 or more.
+void addCountOption(CLI::App* command, const std::string& name, std::optional<std::int64_t>& count,
+                    const std::string& description);
+
+void addHistoryCommand(Program& program);
 void addSetupCommands(Program& program);
 void addOperatorCommands(Program& program);
 void addOversightCommands(Program& program);

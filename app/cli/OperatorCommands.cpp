@@ -15,7 +15,6 @@ namespace {
 struct OperatorOptions {
     model::RequestId id;
     bool wantsJson = false;
-    std::optional<std::int64_t> limit;
     signing::Choice choice;
     std::optional<std::string> sshKey;
     std::string folder;
@@ -42,20 +41,6 @@ CLI::App* addRequestCommand(Program& program, OperatorOptions& options, std::str
     return command;
 }
 
-/// CLI11's own conversion would read 010 as eight, and a number that is too large as the largest.
-void addCountOption(CLI::App* command, const std::string& name, std::optional<std::int64_t>& count,
-                    const std::string& description)
-{
-    const auto parse = [name, &count](const std::string& text) {
-        const char* end = text.data() + text.size();
-        const auto result = std::from_chars(text.data(), end, count.emplace());
-        if (result.ec != std::errc() || result.ptr != end || *count < 0) {
-            throw CLI::ValidationError(name, "expected a whole number, 0 or more");
-        }
-    };
-    command->add_option_function<std::string>(name, parse, description)->type_name("N");
-}
-
 void addInspectCommands(Program& program, const SharedOptions& options)
 {
     CLI::App* pending = program.root().add_subcommand("pending", "List the requests that wait for a decision");
@@ -63,12 +48,7 @@ void addInspectCommands(Program& program, const SharedOptions& options)
     onGateCommand(program, pending,
                   [options](control::Client& gate) { operate::printPending(gate, options->format(), std::cout); });
 
-    CLI::App* history = program.root().add_subcommand("history", "List all requests, newest first");
-    history->add_flag("--json", options->wantsJson, "Print a JSON array");
-    addCountOption(history, "--limit", options->limit, "List only the newest N");
-    onGateCommand(program, history, [options](control::Client& gate) {
-        operate::printHistory(gate, options->limit, options->format(), std::cout);
-    });
+    addHistoryCommand(program);
 
     CLI::App* show = addRequestCommand(program, *options, "show", "Show a request's review");
     show->add_flag("--json", options->wantsJson, "Print the request's exact bytes");
@@ -147,6 +127,20 @@ void addKeyCommands(Program& program)
 }
 
 } // namespace
+
+/// CLI11's own conversion would read 010 as eight, and a number that is too large as the largest.
+void addCountOption(CLI::App* command, const std::string& name, std::optional<std::int64_t>& count,
+                    const std::string& description)
+{
+    const auto parse = [name, &count](const std::string& text) {
+        const char* end = text.data() + text.size();
+        const auto result = std::from_chars(text.data(), end, count.emplace());
+        if (result.ec != std::errc() || result.ptr != end || *count < 0) {
+            throw CLI::ValidationError(name, "expected a whole number, 0 or more");
+        }
+    };
+    command->add_option_function<std::string>(name, parse, description)->type_name("N");
+}
 
 void addOperatorCommands(Program& program)
 {

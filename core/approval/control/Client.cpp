@@ -55,6 +55,16 @@ Expected expectReply(ReplyBody body)
     throw ClientError(failure != nullptr ? failure->message : "the gate's reply does not fit the call");
 }
 
+template <typename Expected>
+std::optional<Expected> expectIfFound(ReplyBody body)
+{
+    const auto* failure = std::get_if<Failure>(&body);
+    if (failure != nullptr && failure->cause == Failure::Cause::NotFound) {
+        return std::nullopt;
+    }
+    return expectReply<Expected>(std::move(body));
+}
+
 } // namespace
 
 class Client::Connection {
@@ -175,12 +185,27 @@ RequestList Client::history(const ListHistory& page)
 
 std::optional<model::RequestRecord> Client::request(const model::RequestId& id)
 {
-    ReplyBody reply = m_connection->call(GetRequest{id});
-    const auto* failure = std::get_if<Failure>(&reply);
-    if (failure != nullptr && failure->cause == Failure::Cause::NotFound) {
-        return std::nullopt;
-    }
-    return expectReply<model::RequestRecord>(std::move(reply));
+    return expectIfFound<model::RequestRecord>(m_connection->call(GetRequest{id}));
+}
+
+model::HistoryLines Client::search(const SearchHistory& page)
+{
+    return expectReply<model::HistoryLines>(m_connection->call(page));
+}
+
+model::Timeline Client::timeline(const GetTimeline& call)
+{
+    return expectReply<model::Timeline>(m_connection->call(call));
+}
+
+model::FilterChoices Client::filterChoices()
+{
+    return expectReply<model::FilterChoices>(m_connection->call(ListFilterChoices{}));
+}
+
+std::optional<model::EntryDetail> Client::entry(std::int64_t sequence)
+{
+    return expectIfFound<model::EntryDetail>(m_connection->call(GetEntry{sequence}));
 }
 
 DecideResult Client::decide(const model::RequestId& id, const model::Receipt& receipt)

@@ -27,6 +27,10 @@ public:
     std::vector<model::RequestSummary> pending();
     RequestList history(const ListHistory& page = {});
     std::optional<model::RequestRecord> request(const model::RequestId& id);
+    model::HistoryLines search(const SearchHistory& page);
+    model::Timeline timeline(const GetTimeline& call);
+    model::FilterChoices filterChoices();
+    std::optional<model::EntryDetail> entry(std::int64_t sequence);
     DecideResult decide(const model::RequestId& id, const model::Receipt& receipt);
     PerformResult perform(const model::Receipt& receipt);
     std::vector<model::Gap> gaps();

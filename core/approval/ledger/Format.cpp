@@ -1,6 +1,7 @@
 #include "ledger/Format.h"
 
 #include "embedded/ledger.h"
+#include "ledger/SearchIndex.h"
 #include "signing/Digest.h"
 
 #include <fmt/format.h>
@@ -31,6 +32,7 @@ void createSchema(const Database& database)
 {
     const Transaction transaction(database, Database::Access::Write);
     database.execute(embedded::ledger::schema);
+    resetSearchIndex(database);
     database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId, formatVersion));
     transaction.commit();
 }

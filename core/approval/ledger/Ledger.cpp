@@ -1,6 +1,7 @@
 #include "ledger/Ledger.h"
 
 #include "ledger/Format.h"
+#include "ledger/SearchIndex.h"
 #include "os/FileDescriptor.h"
 #include "os/Files.h"
 #include "os/WorkerPool.h"
@@ -132,6 +133,7 @@ private:
                 .next();
         }
         Query(m_database, "UPDATE head SET sequence = ?, hash = ?").with(head->sequence, head->hash).next();
+        updateSearchIndex(m_database);
         transaction.commit();
     }
 

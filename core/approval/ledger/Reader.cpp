@@ -84,6 +84,12 @@ std::optional<model::RequestRecord> Reader::record(const model::RequestId& id) c
     return record.summary.id.empty() ? std::nullopt : std::optional(std::move(record));
 }
 
+model::RequestSummary Reader::summary(const model::RequestId& id) const
+{
+    Query requestEntries(*m_database, embedded::ledger::requestEntries);
+    return replayRequest(*m_database, requestEntries, id, Detail::Summary).summary;
+}
+
 std::vector<model::RequestSummary> Reader::unclosed() const
 {
     Query ids(*m_database, embedded::ledger::unclosed);

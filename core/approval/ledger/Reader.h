@@ -2,6 +2,7 @@
 
 #include "ledger/Event.h"
 #include "ledger/LedgerError.h"
+#include "model/History.h"
 
 #include <filesystem>
 #include <memory>
@@ -29,6 +30,14 @@ public:
     /// Oldest first, starting after that sequence number.
     [[nodiscard]] std::vector<Entry> entries(std::int64_t after, std::size_t limit) const;
 
+    /// With `before`, only lines of a lower sequence number.
+    [[nodiscard]] model::HistoryLines search(const model::HistoryFilter& filter, std::size_t limit,
+                                             std::optional<std::int64_t> before = {}) const;
+    [[nodiscard]] model::Timeline timeline(const model::HistoryFilter& filter, std::size_t mostPeriods) const;
+    [[nodiscard]] model::FilterChoices filterChoices() const;
+    /// Absent unless the entry is a line of the history. Of a request, it has only the line.
+    [[nodiscard]] std::optional<model::EntryDetail> detail(std::int64_t sequence) const;
+
     /// The accepted decisions and acts and the outcomes from that time on, newest first.
     [[nodiscard]] std::vector<Entry> rulingsSince(os::Time since) const;
 
@@ -42,6 +51,8 @@ public:
     [[nodiscard]] std::optional<DigestSent> lastDigest() const;
 
 private:
+    [[nodiscard]] model::RequestSummary summary(const model::RequestId& id) const;
+
     std::unique_ptr<Database> m_database;
 };
 

@@ -2,6 +2,7 @@
 
 #include "ledger/Format.h"
 #include "ledger/ReceiptAudit.h"
+#include "ledger/SearchIndex.h"
 #include "model/Encoding.h"
 
 #include <fmt/format.h>
@@ -91,6 +92,9 @@ std::optional<Fault> checkStorage(const Database& database)
     Query check(database, "PRAGMA integrity_check(1)");
     if (check.next() && check.bytes(0) != "ok") {
         return Fault{.message = fmt::format("the file is damaged: {}", check.bytes(0))};
+    }
+    if (!isSearchIndexSound(database)) {
+        return Fault{.message = "the search index disagrees with the entries, so a search could miss some"};
     }
     return std::nullopt;
 }

@@ -36,7 +36,7 @@ void ControlService::serve(const control::Call& call, const Respond& respond)
     } else if (std::holds_alternative<control::ListPending>(call.body) ||
                std::holds_alternative<control::Subscribe>(call.body)) {
         respond(control::encode(control::Reply{call.serial, undecided()}));
-    } else {
+    } else if (!m_history.serve(call, respond)) {
         serveAccess(call, respond);
     }
 }

@@ -4,6 +4,7 @@
 #include "ledger/Reader.h"
 #include "os/WorkerPool.h"
 #include "server/ControlServer.h"
+#include "server/HistoryService.h"
 
 namespace countersign::server {
 
@@ -36,6 +37,7 @@ private:
     queue::Queue& m_queue;
     oversight::GapRegister& m_gaps;
     ControlServer::Options m_options;
+    HistoryService m_history{m_options.ledger, m_queue};
     ledger::Reader m_reader;
     os::WorkerPool m_thread{1};
 };

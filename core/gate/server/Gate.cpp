@@ -167,6 +167,7 @@ private:
         m_stop.request_stop();
         m_control.reset();
         forEachConnection(&Connection::shutDown);
+        m_services.reads.flush();
         m_ledger.append(ledger::GateStopped{});
         m_context.stop();
     }
@@ -184,6 +185,7 @@ private:
         m_queue.tick();
         m_gaps.tick();
         m_mailer.tick();
+        m_services.reads.tick();
         forEachConnection(&Connection::tick);
         accept();
         m_ticker.expires_after(gateTickInterval);

@@ -6,6 +6,7 @@
 #include "queue/Queue.h"
 #include "server/CatalogCache.h"
 #include "server/LoginThrottle.h"
+#include "server/ReadCounter.h"
 #include "server/Tls.h"
 #include "server/Workers.h"
 #include "signing/GateKey.h"
@@ -47,6 +48,7 @@ struct Services {
     std::optional<TlsContext> tls;
     std::map<std::string, Target> targets;
     LoginThrottle throttle;
+    ReadCounter reads{ledger};
     /// Every open connection, by the key that its client can cancel with.
     std::map<wire::CancelKey, std::shared_ptr<Connection>> connections;
     /// Of those, the ones that have logged in.

@@ -56,6 +56,7 @@ void SessionHost::reconfigure()
     m_terms.holdTimeout = config.holdTimeout;
     m_terms.lockTimeout = config.lockTimeout;
     m_terms.limits = config.limits;
+    m_terms.recordsReadsInFull = target.recordsReadsInFull;
     m_terms.accessRules = target.accessRules.value_or("");
 }
 
@@ -111,6 +112,17 @@ void SessionHost::recordWrite(std::vector<model::Statement> statements, std::fun
 {
     m_services.ledger.append(ledger::WritePassed{m_terms.agent, m_terms.target.name, std::move(statements)},
                              std::move(durable));
+}
+
+void SessionHost::recordRead(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable)
+{
+    m_services.ledger.append(ledger::ReadPassed{m_terms.agent, m_terms.target.name, std::move(statements)},
+                             std::move(durable));
+}
+
+void SessionHost::countRead(const std::string& shape)
+{
+    m_services.reads.count(m_terms.agent.name, m_terms.target.name, shape);
 }
 
 void SessionHost::recordRefusal(std::vector<model::Statement> statements)

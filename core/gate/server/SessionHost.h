@@ -26,6 +26,8 @@ public:
     void invalidateCatalog() override;
 
     void recordWrite(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable) override;
+    void recordRead(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable) override;
+    void countRead(const std::string& shape) override;
     void recordRefusal(std::vector<model::Statement> statements) override;
 
     std::variant<session::Admission, wire::Diagnostic> open(const review::Subject& subject,

@@ -113,6 +113,7 @@ Task<> Examiner::replan(std::shared_ptr<Batch> batch, std::shared_ptr<Examinatio
                                 .sharesUtf8 =
                                     batch->encoding.name() == "UTF8" && pipeline.parameter("server_encoding") == "UTF8",
                                 .isHeld = isHeld,
+                                .recordsReadsInFull = terms.recordsReadsInFull,
                                 .redact = m_link.host().redactor()};
     return compute(*batch,
                    [batch, examination, known = std::move(circumstances)] { examination->plan = plan(*batch, known); });

@@ -22,6 +22,7 @@ struct Terms {
     config::Limits limits;
     /// Empty where the target has no rules file.
     std::filesystem::path accessRules;
+    bool recordsReadsInFull = false;
 };
 
 struct SharedCatalog {
@@ -70,6 +71,8 @@ public:
     virtual void invalidateCatalog() = 0;
 
     virtual void recordWrite(std::vector<model::Statement> statements, std::function<void(Trouble)> durable) = 0;
+    virtual void recordRead(std::vector<model::Statement> statements, std::function<void(Trouble)> durable) = 0;
+    virtual void countRead(const std::string& shape) = 0;
     virtual void recordRefusal(std::vector<model::Statement> statements) = 0;
 
     /// Both callbacks are called on the session's thread, and never after leave or withdraw. `superseded` names the

@@ -368,8 +368,10 @@ private:
             }
         }
         m_plan.treatment = model::treatmentOf(m_plan.statementClass, m_circumstances.mode);
+        const bool isRecorded = m_circumstances.isHeld || m_circumstances.recordsReadsInFull ||
+                                m_plan.statementClass != StatementClass::Read;
         for (const auto& step : steps) {
-            if (step.startsStatement && (m_circumstances.isHeld || m_plan.statementClass != StatementClass::Read)) {
+            if (step.startsStatement && isRecorded) {
                 m_plan.statements.push_back(present(step, m_batch.encoding, m_circumstances.redact));
             }
         }

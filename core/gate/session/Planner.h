@@ -17,6 +17,7 @@ struct Circumstances {
     bool sharesUtf8 = false;
     /// An earlier plan has found that the unit is held, so every write in it waits for its turn to be measured.
     bool isHeld = false;
+    bool recordsReadsInFull = false;
     Redactor redact;
 };
 
@@ -24,7 +25,7 @@ struct Plan {
     model::Treatment treatment = model::Treatment::Pass;
     /// The strictest among the statements that start.
     model::StatementClass statementClass = model::StatementClass::Read;
-    /// Every statement that starts, in order. Filled in only where the unit is held, or is more than a read.
+    /// Every statement that starts, in order. Left empty for a unit of reads that passes and is only counted.
     std::vector<model::Statement> statements;
     /// The steps end here, after one that the gate objects to or with the batch.
     std::size_t end = 0;

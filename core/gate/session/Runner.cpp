@@ -3,6 +3,7 @@
 #include "embedded/session.h"
 #include "session/Errors.h"
 #include "sql/Quoting.h"
+#include "sql/Shape.h"
 
 #include <fmt/core.h>
 
@@ -169,6 +170,7 @@ void Runner::send(const Batch& batch, std::span<const Step> steps, Sender::Optio
         m_transaction.note(step);
         if (step.startsStatement) {
             m_catalog.expectChange(step.classification->catalogChange);
+            countIfRead(step);
             ++m_sent;
         }
         if (step.classification->classes.contains(model::StatementClass::Opaque)) {
@@ -180,6 +182,23 @@ void Runner::send(const Batch& batch, std::span<const Step> steps, Sender::Optio
     }
     m_sender.sendExecution(batch, steps, options);
     m_mustSettle = steps.front().kind == Step::Kind::QueryPart;
+}
+
+void Runner::countIfRead(const Step& step)
+{
+    auto& host = m_link.host();
+    if (startsWrite(step) || step.startsControl() || host.terms().recordsReadsInFull) {
+        return;
+    }
+    auto& shape = step.statement->shape;
+    if (shape.empty()) {
+        shape = sql::shapeOf(step.statement->source->sql);
+        // Without its constants, only a quoted name can still hold a password.
+        if (shape.find('"') != std::string::npos) {
+            shape = host.redactor()(shape);
+        }
+    }
+    host.countRead(shape);
 }
 
 Task<> Runner::runMeasured(const Batch& batch, const Step& step)

@@ -35,6 +35,7 @@ private:
     [[nodiscard]] std::size_t travellingTogether(const Batch& batch, std::size_t end) const;
     [[nodiscard]] bool isMeasured(const Step& step) const;
     void send(const Batch& batch, std::span<const Step> steps, Sender::Options options);
+    void countIfRead(const Step& step);
     Task<> runMeasured(const Batch& batch, const Step& step);
     Task<> runAlone(const Batch& batch, const Step& step);
     Task<> runControl(const Batch& batch, const Step& step, bool wantsBlock);

@@ -138,7 +138,7 @@ private:
             co_await holdAndRun(batch, examination);
         } else {
             co_await answerCall(*batch, plan);
-            co_await recordWrites(plan);
+            co_await recordPassing(plan);
             co_await runner.pass(*batch, plan, plan.end);
         }
         for (const auto& step : batch->steps) {
@@ -160,13 +160,19 @@ private:
         batch.answer = co_await answers.answer(batch, batch.steps[*plan.call]);
     }
 
-    Task<> recordWrites(const Plan& plan)
+    Task<> recordPassing(const Plan& plan)
     {
-        if (plan.statementClass == model::StatementClass::Read) {
+        const bool isRead = plan.statementClass == model::StatementClass::Read;
+        if (isRead && plan.statements.empty()) {
             co_return;
         }
         Awaited<Trouble> recorded;
-        link.host().recordWrite(plan.statements, recorded.provider(link.host().executor()));
+        auto& host = link.host();
+        if (isRead) {
+            host.recordRead(plan.statements, recorded.provider(host.executor()));
+        } else {
+            host.recordWrite(plan.statements, recorded.provider(host.executor()));
+        }
         co_await link.ready(recorded);
         if (const auto trouble = recorded.take()) {
             throw errors::Abort{errors::unrecorded(*trouble)};

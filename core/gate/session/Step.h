@@ -27,6 +27,8 @@ struct Statement {
     /// A reusable classification, and the catalog that it holds for.
     mutable ClassificationPointer cached;
     mutable std::weak_ptr<const catalog::Snapshot> cachedFor;
+    /// What its reads are counted under. Empty until the first.
+    mutable std::string shape;
 };
 
 using StatementPointer = std::shared_ptr<const Statement>;

@@ -1,0 +1,250 @@
+#include "ledger/Describe.h"
+
+#include "ledger/Format.h"
+#include "model/Act.h"
+#include "model/Json.h"
+#include "model/Text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace countersign::ledger {
+
+namespace {
+
+using model::EntryDetail;
+using model::EntryKind;
+
+constexpr std::size_t longestLineExcerpt = 200;
+
+EntryDetail headed(EntryKind kind, std::string title, std::string_view excerpt = {})
+{
+    return {
+        .line = {.kind = kind, .title = std::move(title), .excerpt = model::abbreviate(excerpt, longestLineExcerpt)}};
+}
+
+/// `save_rules` becomes "Save rules".
+std::string titleFrom(std::string_view name)
+{
+    std::string title(name);
+    std::ranges::replace(title, '_', ' ');
+    title.front() = static_cast<char>(title.front() - 'a' + 'A');
+    return title;
+}
+
+template <typename Statements>
+EntryDetail statementsDetail(EntryKind kind, std::string title, Statements event)
+{
+    auto detail = headed(kind, std::move(title));
+    const auto strictest = std::ranges::max_element(event.statements, {}, &model::Statement::statementClass);
+    if (strictest != event.statements.end()) {
+        detail.line.excerpt = model::abbreviate(strictest->sql, longestLineExcerpt);
+        detail.line.statementClass = strictest->statementClass;
+    }
+    detail.line.target = event.target;
+    detail.line.agent = event.agent.name;
+    detail.facts = {{"Application", event.agent.application}};
+    detail.statements = std::move(event.statements);
+    return detail;
+}
+
+EntryDetail detailOf(WritePassed event)
+{
+    return statementsDetail(EntryKind::Write, "Write passed", std::move(event));
+}
+
+EntryDetail detailOf(ReadPassed event)
+{
+    return statementsDetail(EntryKind::Read, "Read passed", std::move(event));
+}
+
+EntryDetail detailOf(StatementRefused event)
+{
+    return statementsDetail(EntryKind::Refusal, "Statement refused", std::move(event));
+}
+
+EntryDetail detailOf(const ReadsCounted& event)
+{
+    std::int64_t total = 0;
+    std::string table;
+    for (const auto& shape : event.shapes) {
+        total += shape.count;
+        table += fmt::format("{:>7} × {}\n", shape.count, shape.sql.empty() ? "(other shapes)" : shape.sql);
+    }
+    auto detail = headed(EntryKind::Read, fmt::format("{} {}", total, total == 1 ? "read" : "reads"),
+                         event.shapes.empty() ? std::string_view() : event.shapes.front().sql);
+    detail.line.target = event.target;
+    detail.line.agent = event.agent;
+    detail.line.statementClass = model::StatementClass::Read;
+    detail.facts = {{"Counted since", model::formatTime(event.since)}};
+    detail.text = std::move(table);
+    return detail;
+}
+
+EntryDetail detailOf(const DecisionRefused& event)
+{
+    auto detail = headed(EntryKind::Refusal, "Decision refused", event.reason);
+    detail.facts = {{"Request", event.request}, {"Cause", event.cause}, {"Reason", event.reason}};
+    detail.text = event.attempt.decision;
+    return detail;
+}
+
+EntryDetail detailOf(const ActRefused& event)
+{
+    auto detail = headed(EntryKind::Refusal, "Act refused", event.reason);
+    detail.facts = {{"Cause", event.cause}, {"Reason", event.reason}};
+    detail.text = event.attempt.decision;
+    return detail;
+}
+
+EntryDetail detailOf(const LoginFailed& event)
+{
+    auto detail = headed(EntryKind::FailedLogin, "Login failed", event.reason);
+    detail.line.agent = event.user;
+    detail.facts = {{"Address", event.address}, {"Reason", event.reason}};
+    return detail;
+}
+
+EntryDetail detailOf(const ConfigurationLoaded& event)
+{
+    auto detail =
+        headed(EntryKind::Configuration, "Configuration loaded",
+               fmt::format("Targets: {}. Approvers' keys: {}.", event.targets.size(), event.approvers.size()));
+    for (const auto& target : event.targets) {
+        detail.facts.push_back(
+            {"Target", fmt::format("{}: mode {}; approvals {}; agents {}", target.name, nameOf(target.mode),
+                                   target.approvals, fmt::join(target.agents, ", "))});
+    }
+    for (const auto& approver : event.approvers) {
+        detail.facts.push_back({"Approver", approver.name + ": " + approver.publicKey});
+    }
+    return detail;
+}
+
+EntryDetail detailOf(const ActAccepted& event)
+{
+    auto detail = headed(EntryKind::Act, "Unreadable act");
+    try {
+        const auto act = model::decodeAct(event.accepted.receipt.decision);
+        detail = headed(EntryKind::Act, titleFrom(model::kindOf(act.deed)), act.reason);
+        detail.facts = {{"Reason", act.reason}};
+        std::visit(
+            [&line = detail.line](const auto& deed) {
+                if constexpr (requires { deed.target; }) {
+                    line.target = deed.target;
+                }
+                if constexpr (requires { deed.agent; }) {
+                    line.agent = deed.agent;
+                }
+            },
+            act.deed);
+    } catch (const model::FormatError& error) {
+        detail.facts = {{"Fault", error.what()}};
+    }
+    detail.line.approvers = {event.accepted.approver};
+    detail.text = event.accepted.receipt.decision;
+    detail.receipt = event.accepted;
+    return detail;
+}
+
+EntryDetail detailOf(const RulesChanged& event)
+{
+    auto detail = headed(EntryKind::Rules, "Rules changed");
+    detail.line.target = event.target;
+    detail.facts = {{"SHA-256", event.sha256}};
+    detail.text = event.text;
+    return detail;
+}
+
+EntryDetail detailOf(const SchemaDrifted& event)
+{
+    auto detail = headed(EntryKind::Drift, "Schema changed around the gate", event.access.summary);
+    detail.line.target = event.target;
+    detail.line.verdict = event.access.verdict;
+    detail.text = event.diff;
+    detail.access = event.access;
+    return detail;
+}
+
+EntryDetail detailOf(const GapOpened& event)
+{
+    const auto& gap = event.gap;
+    auto detail = headed(EntryKind::Gap, gap.count > 1 ? "Gap seen again" : "Gap opened", gap.finding.message);
+    detail.line.target = gap.target;
+    detail.facts = {{"Gap", gap.id}, {"Finding", gap.finding.message}, {"Request", gap.request}};
+    detail.text = gap.diff;
+    return detail;
+}
+
+EntryDetail detailOf(const GapClosed& event)
+{
+    auto detail = headed(EntryKind::Gap, fmt::format("Gap {}", nameOf(event.why)), event.reason);
+    if (!event.approver.empty()) {
+        detail.line.approvers = {event.approver};
+    }
+    detail.facts = {{"Gap", event.id}, {"Reason", event.reason}};
+    return detail;
+}
+
+/// The gate's own events are flat, and are shown member by member as they are stored.
+EntryDetail storedDetail(const Entry& entry)
+{
+    const Row row = toRow(entry.time, entry.event);
+    auto detail = headed(EntryKind::Gate, titleFrom(row.kind));
+    const auto body = model::parseJson(row.body);
+    for (const auto& [key, value] : body.items()) {
+        detail.facts.push_back({titleFrom(key), value.is_string() ? value.get<std::string>() : model::dumpJson(value)});
+    }
+    return detail;
+}
+
+} // namespace
+
+const model::RequestId* requestOf(const Event& event)
+{
+    return std::visit(
+        []<typename T>(const T& typed) -> const model::RequestId* {
+            if constexpr (requires { typed.request; } && !std::is_same_v<T, DecisionRefused>) {
+                return &typed.request;
+            } else {
+                return nullptr;
+            }
+        },
+        event);
+}
+
+model::EntryDetail describe(Entry entry)
+{
+    auto detail = std::visit(
+        [&entry](auto& typed) {
+            if constexpr (requires { detailOf(std::move(typed)); }) {
+                return detailOf(std::move(typed));
+            } else {
+                return storedDetail(entry);
+            }
+        },
+        entry.event);
+    detail.line.sequence = entry.sequence;
+    detail.line.time = entry.time;
+    std::erase_if(detail.facts, [](const auto& fact) { return fact.value.empty(); });
+    return detail;
+}
+
+model::HistoryLine lineOf(const Entry& opening, model::RequestSummary summary)
+{
+    return {.sequence = opening.sequence,
+            .time = opening.time,
+            .kind = EntryKind::Request,
+            .title = "Request",
+            .excerpt = summary.excerpt,
+            .target = summary.target,
+            .agent = summary.agent,
+            .approvers = summary.approvers,
+            .statementClass = summary.statementClass,
+            .verdict = summary.verdict,
+            .request = std::move(summary)};
+}
+
+} // namespace countersign::ledger

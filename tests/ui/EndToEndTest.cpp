@@ -1,3 +1,4 @@
+#include "Browsing.h"
 #include "Deployment.h"
 #include "os/Files.h"
 #include "signing/Digest.h"
@@ -188,8 +189,9 @@ void EndToEndTest::theHistoryOutlivesARestart()
     EVENTUALLY_EQUAL(m_console->text("noticeTitle"), "The gate is not connected");
     m_site->gate.start();
     m_console->open(test::Console::History);
-    EVENTUALLY_EQUAL(m_console->requests().size(), 4);
-    m_console->select(2);
+    test::chooseFilter(*m_console, "kindFilter", "Request");
+    EVENTUALLY_EQUAL(test::listedEntries(*m_console).size(), 4);
+    m_console->select(2, "entries");
     EVENTUALLY_EQUAL(m_console->text("outcomeState"), "Succeeded");
     VERIFY_CONTAINS(m_console->text("decisions"), "Approved by dana");
     VERIFY_CONTAINS(m_console->text("outcome"), "public.teams: 1 deleted");

@@ -2,29 +2,49 @@
 
 #include "report/Remarks.h"
 #include "report/Wording.h"
-#include "signing/SshSignature.h"
+#include "ui/history/SignatureCheck.h"
 #include "ui/style/Wording.h"
 
 #include <QBoxLayout>
+
+#include <algorithm>
 
 namespace countersign::ui {
 namespace {
 
 constexpr std::size_t mostListedChanges = 12;
 
-/// None unless the receipt is signed by its key, for the very bytes that are on the screen.
-std::optional<model::Decision> checkedDecision(const model::AcceptedReceipt& accepted, const Document* document)
+struct CheckedDecision {
+    SignatureCheck check;
+    /// None unless the receipt is signed by its key, for the very bytes that are on the screen.
+    std::optional<model::Decision> decision;
+};
+
+CheckedDecision checkDecision(const model::AcceptedReceipt& accepted, const Document* document,
+                              const signing::Approvers* enrolled)
 {
-    const auto signer = signing::signerOf(accepted.receipt.signature, accepted.receipt.decision);
-    if (document == nullptr || !signer || signer->toOpenSsh() != accepted.publicKey) {
-        return std::nullopt;
+    const SignatureCheck check = checkSignature(accepted, enrolled);
+    if (!check.isValid) {
+        return {check, {}};
+    }
+    if (document == nullptr) {
+        return {{false, Tone::Caution, "Signature not checked: the request that it signs is not on the screen."}, {}};
     }
     try {
         model::Decision decision = model::decodeDecision(accepted.receipt.decision);
-        return decision.requestSha256 == document->sha256() ? std::optional(std::move(decision)) : std::nullopt;
+        if (decision.requestSha256 == document->sha256()) {
+            return {check, std::move(decision)};
+        }
+        return {failedSignature(accepted, "does not match this request"), {}};
     } catch (const model::FormatError&) {
-        return std::nullopt;
+        return {failedSignature(accepted, "holds no decision that this console can read"), {}};
     }
+}
+
+bool needsApproval(model::RequestState state)
+{
+    using enum model::RequestState;
+    return state == Approved || state == Running || state == Succeeded || state == InDoubt;
 }
 
 QString decisionText(const std::string& approver, const model::Decision& decision)
@@ -70,20 +90,25 @@ QString outcomeText(const model::RequestRecord& record, const Document* document
 
 } // namespace
 
-OutcomePanel::OutcomePanel(const RequestPane& pane)
+OutcomePanel::OutcomePanel(const RequestPane& pane, const GateLink* link)
     : m_pane(pane)
+    , m_link(link)
     , m_state(named("outcomeState", new Label))
     , m_outcome(named("outcome", Label::paragraph()))
     , m_decisions(named("decisions", Label::paragraph()))
+    , m_signatures(named("signatures", Label::paragraph()))
 {
     m_state->setFont(boldened(font(), 1.15));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(gap, gap, gap, gap);
     column->setSpacing(smallGap);
-    for (Label* label : {m_state, m_outcome, m_decisions}) {
+    for (Label* label : {m_state, m_outcome, m_decisions, m_signatures}) {
         column->addWidget(label);
     }
     connect(&pane, &RequestPane::changed, this, &OutcomePanel::refresh);
+    if (link != nullptr) {
+        connect(link, &GateLink::statusChanged, this, &OutcomePanel::refresh);
+    }
     hide();
 }
 
@@ -99,16 +124,35 @@ void OutcomePanel::refresh()
     m_state->say(toQt(report::stateText(record->summary.state)), tone);
     m_outcome->say(outcomeText(*record, m_pane.document().get()), Tone::Neutral);
 
-    QStringList lines;
-    bool areSound = true;
-    for (const model::AcceptedReceipt& accepted : record->receipts) {
-        const auto decision = checkedDecision(accepted, m_pane.document().get());
-        areSound = areSound && decision;
-        lines << (decision ? decisionText(accepted.approver, *decision)
-                           : "The receipt in the name of " + visibleText(accepted.approver) +
-                                 " does not match this request. Run countersign audit verify.");
+    showReceipts(*record);
+}
+
+void OutcomePanel::showReceipts(const model::RequestRecord& record)
+{
+    const signing::Approvers* enrolled = m_link != nullptr && m_link->gate() ? &m_link->gate()->approvers : nullptr;
+    QStringList decisions;
+    QStringList checks;
+    Tone worst = Tone::Good;
+    bool isApproved = false;
+    for (const model::AcceptedReceipt& accepted : record.receipts) {
+        const auto [check, decision] = checkDecision(accepted, m_pane.document().get(), enrolled);
+        if (decision) {
+            decisions << decisionText(accepted.approver, *decision);
+            isApproved = isApproved || decision->kind == model::DecisionKind::Approve;
+        }
+        checks << check.text;
+        worst = std::max(worst, check.tone);
     }
-    m_decisions->say(lines.join('\n'), areSound ? Tone::Neutral : Tone::Danger);
+    if (needsApproval(record.summary.state) && !isApproved && decisions.size() == checks.size()) {
+        checks << "✗ No signed approval is on record for this request. Run countersign audit verify.";
+        worst = Tone::Danger;
+    }
+    m_decisions->say(decisions.join('\n'), Tone::Neutral);
+    m_signatures->say(checks.join('\n'), worst);
+    if (worst == Tone::Danger) {
+        setTone(worst);
+        m_state->setTone(worst);
+    }
 }
 
 } // namespace countersign::ui

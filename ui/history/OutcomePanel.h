@@ -6,18 +6,22 @@
 
 namespace countersign::ui {
 
-/// Who decided the request in `pane`, and what came of it.
+/// Who decided the request in `pane`, whether their signatures hold, and what came of it.
 class OutcomePanel : public Panel {
 public:
-    explicit OutcomePanel(const RequestPane& pane);
+    /// With `link`, it also says whether each signer's key is enrolled.
+    explicit OutcomePanel(const RequestPane& pane, const GateLink* link = nullptr);
 
 private:
     void refresh();
+    void showReceipts(const model::RequestRecord& record);
 
     const RequestPane& m_pane;
+    const GateLink* m_link;
     Label* m_state;
     Label* m_outcome;
     Label* m_decisions;
+    Label* m_signatures;
 };
 
 } // namespace countersign::ui

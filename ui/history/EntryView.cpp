@@ -1,0 +1,119 @@
+#include "ui/history/EntryView.h"
+
+#include "model/Act.h"
+#include "report/Visible.h"
+#include "report/Wording.h"
+#include "ui/access/AccessView.h"
+#include "ui/history/LineDelegate.h"
+#include "ui/history/SignatureCheck.h"
+#include "ui/review/PassageView.h"
+#include "ui/style/Label.h"
+#include "ui/style/Panel.h"
+#include "ui/style/TabBar.h"
+#include "ui/style/Wording.h"
+
+#include <QBoxLayout>
+
+#include <algorithm>
+#include <iterator>
+
+namespace countersign::ui {
+namespace {
+
+Passage blockPassage(const QString& label, std::string_view text)
+{
+    return {label, Passage::Face::Code, {{toQt(report::visibleBlock(text))}}, true};
+}
+
+Passages entryPassages(const model::EntryDetail& entry)
+{
+    Passages passages;
+    for (const model::EntryFact& fact : entry.facts) {
+        passages.push_back({toQt(report::visibleExcerpt(fact.label, 24)).toLower(),
+                            Passage::Face::Prose,
+                            {{visibleText(fact.value)}}});
+    }
+    std::ranges::move(statementPassages(entry.statements), std::back_inserter(passages));
+    if (entry.receipt) {
+        passages.push_back(blockPassage("signed", entry.receipt->receipt.decision));
+    } else if (entry.line.kind == model::EntryKind::Drift || entry.line.kind == model::EntryKind::Gap) {
+        std::ranges::move(diffPassages(entry.text), std::back_inserter(passages));
+    } else if (!entry.text.empty()) {
+        passages.push_back(blockPassage({}, entry.text));
+    }
+    if (passages.empty()) {
+        const bool isTold = !entry.line.excerpt.empty();
+        passages.push_back({{},
+                            Passage::Face::Prose,
+                            {{isTold ? visibleText(entry.line.excerpt) : "The ledger records nothing more of this.",
+                              isTold ? Tone::Neutral : Tone::Muted}}});
+    }
+    return passages;
+}
+
+QWidget* makeEntryBody(const model::EntryDetail& entry)
+{
+    auto* text = named("entryDetail", new PassageView(entryPassages(entry)));
+    text->setAccessibleName("Details of the entry");
+    if (!entry.access) {
+        return new Card(text);
+    }
+    auto* tabs = named("evidenceTabs", new TabBar(smallGap));
+    tabs->setAccessibleName("Parts of the entry");
+    tabs->addPage("What changed", text);
+    tabs->addPage("Access", makeAccessView(*entry.access));
+    auto* body = new QWidget;
+    auto* column = new QVBoxLayout(body);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(tabs);
+    column->addWidget(new Card(tabs->pages()), 1);
+    return body;
+}
+
+SignatureCheck checkAct(const model::AcceptedReceipt& accepted, const control::GateInfo& gate)
+{
+    SignatureCheck check = checkSignature(accepted, &gate.approvers);
+    try {
+        if (check.isValid && model::decodeAct(accepted.receipt.decision).gate != gate.key.fingerprint()) {
+            return failedSignature(accepted, "was made for another gate");
+        }
+    } catch (const model::FormatError&) {
+        return failedSignature(accepted, "holds no act that this console can read");
+    }
+    return check;
+}
+
+QWidget* makeSignaturePanel(const SignatureCheck& check)
+{
+    auto* panel = new Panel;
+    panel->setTone(check.tone);
+    auto* column = new QVBoxLayout(panel);
+    column->setContentsMargins(gap, gap, gap, gap);
+    column->addWidget(named("signatures", Label::paragraph(check.text, check.tone)));
+    return panel;
+}
+
+} // namespace
+
+QWidget* makeEntryView(const model::EntryDetail& entry, const control::GateInfo& gate)
+{
+    const model::HistoryLine& line = entry.line;
+    const QString origin =
+        dotted({localTime(line.time), partiesOf(line), "entry " + toQt(report::number(line.sequence))});
+    auto* view = new QWidget;
+    auto* column = new QVBoxLayout(view);
+    column->setContentsMargins({});
+    column->setSpacing(smallGap);
+    column->addWidget(named("entryTitle", Label::heading(visibleMessage(line.title))));
+    column->addWidget(named("entryOrigin", Label::paragraph(origin, Tone::Muted)));
+    column->addSpacing(smallGap);
+    column->addWidget(makeEntryBody(entry), 1);
+    if (entry.receipt) {
+        column->addSpacing(smallGap);
+        column->addWidget(makeSignaturePanel(checkAct(*entry.receipt, gate)));
+    }
+    return view;
+}
+
+} // namespace countersign::ui

@@ -73,10 +73,8 @@ QWidget* HistoryPage::makeBrowser()
     top->setContentsMargins(gap, smallGap, gap, smallGap);
     top->setSpacing(smallGap);
     top->addWidget(m_filters);
-    top->addWidget(m_clear);
     top->addStretch();
     top->addWidget(makeExportButton());
-    m_clear->setAccessibleName("Clear the search and the filters");
     m_pane->setContentsMargins(pageMargin, gap, pageMargin, gap);
     column->addWidget(m_export);
     column->addWidget(new Hairline);
@@ -87,14 +85,19 @@ QWidget* HistoryPage::makeBrowser()
 QWidget* HistoryPage::makeListColumn()
 {
     m_text->setAccessibleName("Search the history");
-    m_text->setPlaceholderText("Search SQL, names and reasons");
+    m_text->setPlaceholderText("Search the history");
     m_text->setMaxLength(longestSearch);
+    m_clear->setAccessibleName("Clear the search and the filters");
     QVBoxLayout* column = makeFlushColumn();
     auto* head = new QVBoxLayout;
     column->addLayout(head);
     head->setContentsMargins(gap, gap, gap, smallGap);
     head->setSpacing(smallGap);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_text, m_timeline, m_status, m_reload}) {
+    auto* searchRow = new QHBoxLayout;
+    head->addLayout(searchRow);
+    searchRow->addWidget(m_text, 1);
+    searchRow->addWidget(m_clear);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_timeline, m_status, m_reload}) {
         head->addWidget(part);
     }
     column->addWidget(new Hairline);
@@ -132,7 +135,9 @@ void HistoryPage::connectFilters()
         m_text->setFocus();
         search();
     });
-    connect(new QShortcut(QKeySequence::Find, this), &QShortcut::activated, this, [this] {
+    auto* find = new QShortcut(QKeySequence::Find, this);
+    find->setWhatsThis("Search the history");
+    connect(find, &QShortcut::activated, this, [this] {
         m_text->setFocus();
         m_text->selectAll();
     });

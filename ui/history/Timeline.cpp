@@ -61,15 +61,21 @@ QRect Timeline::plot() const
     return rect().adjusted(0, 0, 0, -fontMetrics().height() - textInset);
 }
 
+/// A young ledger has a bar or two, which would otherwise fill the whole width.
+int Timeline::slotCount() const
+{
+    return std::max(lastBar() + 1, 16);
+}
+
 QRect Timeline::areaOf(int bar) const
 {
-    const int left = width() * bar / (lastBar() + 1);
-    return {left, 0, width() * (bar + 1) / (lastBar() + 1) - left, plot().height()};
+    const int left = width() * bar / slotCount();
+    return {left, 0, width() * (bar + 1) / slotCount() - left, plot().height()};
 }
 
 int Timeline::barAt(int x) const
 {
-    return std::clamp(x * (lastBar() + 1) / std::max(1, width()), 0, lastBar());
+    return std::clamp(x * slotCount() / std::max(1, width()), 0, lastBar());
 }
 
 Timeline::Bar Timeline::marked() const

@@ -45,6 +45,7 @@ protected:
 private:
     int barAt(int x) const;
     int lastBar() const { return static_cast<int>(m_bars.size()) - 1; }
+    int slotCount() const;
     QRect plot() const;
     void pointAt(int bar, bool extends);
     /// The bars from the anchor to the cursor, as one.

@@ -135,9 +135,9 @@ void HistoryPage::connectFilters()
         m_text->setFocus();
         search();
     });
-    auto* find = new QShortcut(QKeySequence::Find, this);
-    find->setWhatsThis("Search the history");
-    connect(find, &QShortcut::activated, this, [this] {
+    auto* shortcut = new QShortcut(QKeySequence::Find, this);
+    shortcut->setWhatsThis("Search the history");
+    connect(shortcut, &QShortcut::activated, this, [this] {
         m_text->setFocus();
         m_text->selectAll();
     });

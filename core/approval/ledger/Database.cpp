@@ -19,14 +19,14 @@ bool isAtRestInReadOnlyFolder(const std::filesystem::path& file)
     return ::access(file.parent_path().c_str(), W_OK) != 0 && !std::filesystem::exists(file.native() + "-wal", ignored);
 }
 
-std::string uriForReading(const std::filesystem::path& file)
+std::string uriForReading(const std::filesystem::path& file, Database::Access access)
 {
     const auto absolute = std::filesystem::absolute(file);
     std::string uri = "file://";
     for (const char c : absolute.native()) {
         uri += c == '%' || c == '?' || c == '#' ? "%" + model::toHex({&c, 1}) : std::string(1, c);
     }
-    return isAtRestInReadOnlyFolder(absolute) ? uri + "?immutable=1" : uri;
+    return access == Database::Access::Peek || isAtRestInReadOnlyFolder(absolute) ? uri + "?immutable=1" : uri;
 }
 
 } // namespace
@@ -37,7 +37,7 @@ Database::Database(const std::filesystem::path& file, Access access)
 {
     sqlite3* handle = nullptr;
     const int status = access == Access::Write ? sqlite3_open_v2(file.c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr)
-                                               : sqlite3_open_v2(uriForReading(file).c_str(), &handle,
+                                               : sqlite3_open_v2(uriForReading(file, access).c_str(), &handle,
                                                                  SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nullptr);
     m_handle.reset(handle);
     if (status == SQLITE_CANTOPEN && sqlite3_system_errno(handle) != 0) {
@@ -58,6 +58,11 @@ void Database::rollBack() const noexcept
     if (sqlite3_get_autocommit(m_handle.get()) == 0) {
         sqlite3_exec(m_handle.get(), "ROLLBACK", nullptr, nullptr, nullptr);
     }
+}
+
+void Database::interrupt() const
+{
+    sqlite3_interrupt(m_handle.get());
 }
 
 bool Database::hasMoved() const

@@ -16,7 +16,12 @@ namespace countersign::ledger {
 /// A SQLite connection. Every failure is a LedgerError that names the file.
 class Database {
 public:
-    enum class Access { Read, Write };
+    enum class Access {
+        Read,
+        Write,
+        /// Reads the file as it lies, without its log or its locks, and so makes no file beside it.
+        Peek
+    };
 
     /// The file must exist.
     Database(const std::filesystem::path& file, Access access);
@@ -26,6 +31,8 @@ public:
     void execute(std::string_view sql) const;
     /// Ends the open transaction, if there is one.
     void rollBack() const noexcept;
+    /// Makes the running statements fail. Any thread may call it.
+    void interrupt() const;
     /// Whether the file has been deleted or renamed since it was opened.
     [[nodiscard]] bool hasMoved() const;
 

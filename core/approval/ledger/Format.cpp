@@ -6,13 +6,30 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 namespace countersign::ledger {
 
 namespace {
 
 /// "CSGN"
 constexpr std::int64_t applicationId = 0x4353474E;
-constexpr std::int64_t formatVersion = 1;
+
+void createChain(const Database& database)
+{
+    database.execute(embedded::ledger::schema);
+}
+
+void addCheckpointsAndSearch(const Database& database)
+{
+    database.execute(embedded::ledger::checkpoints);
+    resetSearchIndex(database);
+}
+
+/// Each leads to the next format, and a new ledger takes them all. One that has been released never changes, and none
+/// may touch an entry.
+constexpr std::array migrations{createChain, addCheckpointsAndSearch};
+static_assert(migrations.size() == currentFormat);
 
 std::int64_t readNumber(const Database& database, std::string_view sql)
 {
@@ -28,25 +45,47 @@ bool isBlank(const Database& database)
            readNumber(database, "PRAGMA user_version") == 0;
 }
 
-void createSchema(const Database& database)
+void migrate(const Database& database, std::int64_t from, std::int64_t to)
 {
-    const Transaction transaction(database, Database::Access::Write);
-    database.execute(embedded::ledger::schema);
-    resetSearchIndex(database);
-    database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId, formatVersion));
-    transaction.commit();
+    for (auto format = from; format < to; ++format) {
+        migrations.at(static_cast<std::size_t>(format))(database);
+    }
+    database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId, to));
 }
 
-void checkFormat(const Database& database)
+std::int64_t checkFormat(const Database& database)
 {
     const auto version = readNumber(database, "PRAGMA user_version");
     if (readNumber(database, "PRAGMA application_id") != applicationId || version < 1) {
         database.fail("this file is not a Countersign ledger");
     }
-    if (version > formatVersion) {
+    if (version > currentFormat) {
         database.fail(fmt::format("it is in format {}, from a newer Countersign, and this one reads format {}", version,
-                                  formatVersion));
+                                  currentFormat));
     }
+    return version;
+}
+
+void refuseForeignFile(const std::filesystem::path& file)
+{
+    const Database database(file, Database::Access::Peek);
+    try {
+        const auto format = readNumber(database, "PRAGMA user_version");
+        const bool isOurs = readNumber(database, "PRAGMA application_id") == applicationId;
+        if (isOurs ? format <= currentFormat : isBlank(database)) {
+            return;
+        }
+    } catch (const LedgerError&) {
+        // A gate may be half way through a write. What is really wrong shows when the file is opened in earnest.
+        return;
+    }
+    checkFormat(database);
+}
+
+Database openForReading(const std::filesystem::path& file)
+{
+    refuseForeignFile(file);
+    return {file, Database::Access::Read};
 }
 
 std::optional<Head> readHead(const Database& database)

@@ -2,9 +2,14 @@
 
 #include "ledger/Database.h"
 #include "ledger/Event.h"
+#include "signing/Checkpoint.h"
 
 /// How the ledger lies in its file; see docs/ledger.md.
 namespace countersign::ledger {
+
+inline constexpr std::int64_t currentFormat = 2;
+/// It brought the checkpoints and the search index.
+inline constexpr std::int64_t firstSignedFormat = 2;
 
 /// An entry as it is stored.
 struct Row {
@@ -19,18 +24,18 @@ struct Row {
 };
 
 /// The end of the chain.
-struct Head {
-    std::int64_t sequence = 0;
-    std::string hash;
-
-    bool operator==(const Head&) const = default;
-};
+using Head = signing::Mark;
 
 /// Whether the database holds nothing at all.
 bool isBlank(const Database& database);
-void createSchema(const Database& database);
-/// Throws LedgerError unless it is a ledger in this version's format.
-void checkFormat(const Database& database);
+/// Takes a ledger from one format to a later one, within the caller's transaction. A blank database is in format 0.
+void migrate(const Database& database, std::int64_t from, std::int64_t to = currentFormat);
+/// Returns the format. Throws LedgerError unless it is a ledger in one that this version knows.
+std::int64_t checkFormat(const Database& database);
+
+/// Throws LedgerError for a newer ledger or another program's database, and leaves no trace on it or beside it.
+void refuseForeignFile(const std::filesystem::path& file);
+Database openForReading(const std::filesystem::path& file);
 
 /// Absent unless the table `head` has exactly one row.
 std::optional<Head> readHead(const Database& database);

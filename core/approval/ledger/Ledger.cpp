@@ -1,6 +1,7 @@
 #include "ledger/Ledger.h"
 
 #include "ledger/Format.h"
+#include "ledger/Notary.h"
 #include "ledger/SearchIndex.h"
 #include "os/FileDescriptor.h"
 #include "os/Files.h"
@@ -46,9 +47,6 @@ Database openForWriting(const std::filesystem::path& file)
 
     Database database(file, Database::Access::Write);
     database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864");
-    if (isBlank(database)) {
-        createSchema(database);
-    }
     return database;
 }
 
@@ -56,12 +54,14 @@ Database openForWriting(const std::filesystem::path& file)
 
 class Ledger::Writer {
 public:
-    Writer(const std::filesystem::path& file, os::Clock clock)
+    Writer(const std::filesystem::path& file, os::Clock clock, std::optional<signing::SigningKey> key)
         : m_file(file)
         , m_clock(std::move(clock))
         , m_lock(lockLedger(file))
         , m_database(openForWriting(file))
+        , m_notary(std::move(key))
     {
+        bringUpToDate();
     }
 
     Writer(const Writer&) = delete;
@@ -92,6 +92,23 @@ private:
         Callback callback;
     };
 
+    /// In one transaction with its first checkpoint, so that a crash leaves the older format whole.
+    void bringUpToDate()
+    {
+        const auto format = isBlank(m_database) ? 0 : checkFormat(m_database);
+        if (format == currentFormat) {
+            return;
+        }
+        const Transaction transaction(m_database, Database::Access::Write);
+        migrate(m_database, format);
+        updateSearchIndex(m_database);
+        if (const auto head = readHead(m_database);
+            m_notary && format < firstSignedFormat && head && head->sequence > 0) {
+            m_notary->inherit(m_database, *head, m_clock());
+        }
+        transaction.commit();
+    }
+
     void commitWaiting()
     {
         std::unique_lock lock(m_mutex);
@@ -111,7 +128,7 @@ private:
         }
     }
 
-    void commit(std::vector<Append>& batch) const
+    void commit(std::vector<Append>& batch)
     {
         if (m_database.hasMoved()) {
             m_database.fail("the file was moved or deleted while the gate had it open");
@@ -122,34 +139,50 @@ private:
         if (!head) {
             m_database.fail("its head is damaged");
         }
+        if (m_notary) {
+            m_notary->begin(m_database, *head);
+        }
         Query insert(m_database, "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
         for (auto& append : batch) {
             auto row = toRow(append.time, std::move(append.event));
             row.sequence = ++head->sequence;
-            head->hash = hashOf(row, head->hash);
+            head->hash = row.hash = hashOf(row, head->hash);
             insert
                 .with(row.sequence, row.time, row.kind, row.version, row.request, head->hash, row.body,
                       Blob{row.document})
                 .next();
+            if (m_notary) {
+                m_notary->witness(m_database, row, append.time);
+            }
+        }
+        if (m_notary) {
+            m_notary->signEnd(m_database, batch.back().time);
         }
         Query(m_database, "UPDATE head SET sequence = ?, hash = ?").with(head->sequence, head->hash).next();
         updateSearchIndex(m_database);
         transaction.commit();
+        if (m_notary) {
+            m_notary->confirm();
+        }
     }
 
     std::filesystem::path m_file;
     os::Clock m_clock;
     os::FileDescriptor m_lock;
     Database m_database;
+    std::optional<Notary> m_notary;
     std::mutex m_mutex;
     std::vector<Append> m_waiting;
     os::WorkerPool m_thread{1};
 };
 
-Ledger::Ledger(const std::filesystem::path& file, os::Clock clock, std::optional<signing::SigningKey> /*key*/)
+Ledger::Ledger(const std::filesystem::path& file, os::Clock clock, std::optional<signing::SigningKey> key)
 {
     try {
-        m_writer = std::make_unique<Writer>(std::filesystem::absolute(file), std::move(clock));
+        if (std::filesystem::exists(file)) {
+            refuseForeignFile(file);
+        }
+        m_writer = std::make_unique<Writer>(std::filesystem::absolute(file), std::move(clock), std::move(key));
     } catch (const std::system_error& error) {
         throw LedgerError(fmt::format("ledger {}: {}", file.string(), error.what()));
     }

@@ -16,6 +16,8 @@ public:
     std::optional<std::string> check(const Event& event);
 
     [[nodiscard]] std::int64_t receipts() const { return m_receipts; }
+    /// The fingerprint of the gate that started last.
+    [[nodiscard]] const std::optional<std::string>& gate() const { return m_gate; }
 
 private:
     struct Reviewed {

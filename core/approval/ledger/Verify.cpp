@@ -1,73 +1,15 @@
 #include "ledger/Verify.h"
 
-#include "ledger/Format.h"
-#include "ledger/ReceiptAudit.h"
+#include "ledger/ChainAudit.h"
 #include "ledger/SearchIndex.h"
-#include "model/Encoding.h"
 
 #include <fmt/format.h>
+
+#include <limits>
 
 namespace countersign::ledger {
 
 namespace {
-
-Fault faultAt(std::int64_t sequence, std::string_view what)
-{
-    return {sequence, fmt::format("entry {} {}", sequence, what)};
-}
-
-std::optional<Fault> checkRow(Row row, const Verification& soFar, ReceiptAudit& audit)
-{
-    const auto sequence = soFar.entries + 1;
-    if (row.sequence > sequence) {
-        return faultAt(sequence, "was removed");
-    }
-    if (row.sequence < sequence) {
-        return faultAt(row.sequence, "is out of place");
-    }
-    if (row.hash != hashOf(row, soFar.head)) {
-        return faultAt(sequence, "was altered or moved: it does not match its hash");
-    }
-    try {
-        const auto what = audit.check(toEntry(std::move(row)).event);
-        return what ? std::optional(faultAt(sequence, *what)) : std::nullopt;
-    } catch (const model::FormatError& error) {
-        return faultAt(sequence, fmt::format("cannot be read: {}", error.what()));
-    }
-}
-
-std::optional<Fault> checkEntries(const Database& database, Verification& result)
-{
-    ReceiptAudit audit;
-    Query rows(database, "SELECT sequence, time, kind, version, request, hash, body, document FROM entries ORDER BY 1");
-    while (rows.next()) {
-        auto row = readRow(rows);
-        auto hash = row.hash;
-        if (auto fault = checkRow(std::move(row), result, audit)) {
-            return fault;
-        }
-        result = {.entries = result.entries + 1, .receipts = audit.receipts(), .head = std::move(hash)};
-    }
-    return std::nullopt;
-}
-
-std::optional<Fault> checkHead(const Database& database, const Verification& chain)
-{
-    const auto head = readHead(database);
-    if (!head || head->sequence < 0) {
-        return Fault{.message = "the record of the chain's end is damaged"};
-    }
-    if (head->sequence > chain.entries) {
-        return faultAt(chain.entries + 1, "was removed");
-    }
-    if (head->sequence < chain.entries) {
-        return faultAt(head->sequence + 1, "lies beyond the recorded end of the chain");
-    }
-    if (head->hash != chain.head) {
-        return faultAt(chain.entries, "does not match the recorded end of the chain");
-    }
-    return std::nullopt;
-}
 
 std::vector<std::string> schemaOf(const Database& database)
 {
@@ -82,10 +24,10 @@ std::vector<std::string> schemaOf(const Database& database)
 }
 
 /// The history is read through indexes, so one that disagreed with the entries could hide a request.
-std::optional<Fault> checkStorage(const Database& database)
+std::optional<Fault> checkStorage(const Database& database, std::int64_t format)
 {
     const auto pristine = Database::inMemory();
-    createSchema(pristine);
+    migrate(pristine, 0, format);
     if (schemaOf(database) != schemaOf(pristine)) {
         return Fault{.message = "the ledger's tables or indexes were redefined"};
     }
@@ -93,7 +35,7 @@ std::optional<Fault> checkStorage(const Database& database)
     if (check.next() && check.bytes(0) != "ok") {
         return Fault{.message = fmt::format("the file is damaged: {}", check.bytes(0))};
     }
-    if (!isSearchIndexSound(database)) {
+    if (format >= firstSignedFormat && !isSearchIndexSound(database)) {
         return Fault{.message = "the search index disagrees with the entries, so a search could miss some"};
     }
     return std::nullopt;
@@ -101,21 +43,30 @@ std::optional<Fault> checkStorage(const Database& database)
 
 } // namespace
 
-Verification verify(const std::filesystem::path& file)
+Verification verify(const std::filesystem::path& file, const Expectations& expectations, const std::stop_token& stop)
 {
-    const Database database(file, Database::Access::Read);
-    const Transaction snapshot(database, Database::Access::Read);
-    checkFormat(database);
-
-    Verification result;
+    ChainReader chain(file, std::numeric_limits<std::int64_t>::min());
+    const std::stop_callback interruption(stop, [&chain] { chain.database().interrupt(); });
+    ChainAudit audit(expectations);
+    const auto goesOn = [&] {
+        if (stop.stop_requested()) {
+            audit.report(Fault{.message = "the verification was stopped"});
+        }
+        return !audit.result().fault;
+    };
     try {
-        auto fault = checkEntries(database, result);
-        fault = fault ? fault : checkHead(database, result);
-        result.fault = fault ? fault : checkStorage(database);
+        for (auto link = chain.next(); link && goesOn(); link = chain.next()) {
+            audit.add(std::move(*link));
+        }
+        audit.finish(chain.end());
+        if (goesOn()) {
+            audit.report(checkStorage(chain.database(), chain.format()));
+        }
     } catch (const LedgerError& error) {
-        result.fault = Fault{.message = fmt::format("reading failed after entry {}: {}", result.entries, error.what())};
+        audit.report(
+            Fault{.message = fmt::format("reading failed after entry {}: {}", audit.result().entries, error.what())});
     }
-    return result;
+    return audit.result();
 }
 
 } // namespace countersign::ledger

@@ -219,7 +219,7 @@ void LedgerTest::isPrivateAndHasOneWriter()
 void LedgerTest::leavesOtherFilesUntouched_data()
 {
     QTest::addColumn<QString>("expected");
-    QTest::newRow("PRAGMA user_version = 2") << "from a newer Countersign";
+    QTest::newRow("PRAGMA user_version = 1000") << "from a newer Countersign";
     QTest::newRow("PRAGMA application_id = 0") << "not a Countersign ledger";
 }
 

@@ -54,6 +54,7 @@ void addCountOption(CLI::App* command, const std::string& name, std::optional<st
 void addHistoryCommand(Program& program);
 void addSetupCommands(Program& program);
 void addOperatorCommands(Program& program);
+void addKeyCommands(Program& program);
 void addOversightCommands(Program& program);
 void addFreezeCommands(Program& program);
 void addRulesCommands(Program& program);

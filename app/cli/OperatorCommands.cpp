@@ -105,27 +105,6 @@ void addAuditCommands(Program& program, const SharedOptions& options)
     });
 }
 
-int showOperatorKey()
-{
-    const auto key = operate::findOperatorKey();
-    if (!key) {
-        throw operate::Error("you have no key yet; make one with `countersign key create`");
-    }
-    operate::printOperatorKey(*key, std::cout, std::cerr);
-    return exitDone;
-}
-
-void addKeyCommands(Program& program)
-{
-    CLI::App* key = program.root().add_subcommand("key", "Show or create your key in the system keychain");
-    program.onCommand(key, showOperatorKey);
-    program.onCommand(key->add_subcommand("show", "Print your public key and how to enrol it"), showOperatorKey);
-    program.onCommand(key->add_subcommand("create", "Make a key, sealed under a passphrase"), [] {
-        operate::printOperatorKey(operate::createOperatorKey(), std::cout, std::cerr);
-        return exitDone;
-    });
-}
-
 } // namespace
 
 /// CLI11's own conversion would read 010 as eight, and a number that is too large as the largest.
@@ -148,7 +127,6 @@ void addOperatorCommands(Program& program)
     addInspectCommands(program, options);
     addDecideCommands(program, options);
     addAuditCommands(program, options);
-    addKeyCommands(program);
 }
 
 } // namespace countersign::cli

@@ -9,6 +9,7 @@ int main(int argc, char** argv)
         countersign::cli::Program program;
         countersign::cli::addSetupCommands(program);
         countersign::cli::addOperatorCommands(program);
+        countersign::cli::addKeyCommands(program);
         countersign::cli::addOversightCommands(program);
         countersign::cli::addFreezeCommands(program);
         countersign::cli::addRulesCommands(program);

@@ -45,7 +45,7 @@ private slots:
     void checkNamesASwitchARewriteAndAFailure()
     {
         VERIFY_CONTAINS(check("alter table comments disable row level security", 3),
-                        "\nTurns off row security for public.comments\n");
+                        "; turns off row security for public.comments\n");
         VERIFY_CONTAINS(check("alter table comments add token uuid default gen_random_uuid()", 3), "of extra disk");
         VERIFY_CONTAINS(check("alter table comments add id int", 1), "Fails on the twin");
     }

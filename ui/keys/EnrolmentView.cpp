@@ -1,5 +1,6 @@
 #include "ui/keys/EnrolmentView.h"
 
+#include "ui/keys/KeyActions.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/Wording.h"
@@ -38,7 +39,7 @@ QWidget* withCopyButton(Label* text)
 
 } // namespace
 
-EnrolmentView::EnrolmentView(KeyHolder& keys, const GateLink& link)
+EnrolmentView::EnrolmentView(KeyHolder& keys, GateLink& link)
     : m_keys(keys)
     , m_link(link)
     , m_title(named("keyTitle", Label::heading()))
@@ -58,6 +59,7 @@ EnrolmentView::EnrolmentView(KeyHolder& keys, const GateLink& link)
         column->addWidget(part);
     }
     column->addWidget(m_lock, 0, Qt::AlignLeft);
+    column->addWidget(new KeyActions(keys, link));
     centreColumn(this, column, fontMetrics().averageCharWidth() * 140);
 
     connect(m_lock, &QPushButton::clicked, &keys, &KeyHolder::lock);

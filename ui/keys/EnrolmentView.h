@@ -11,7 +11,7 @@ namespace countersign::ui {
 /// Shows the operator's public key, whether the gate knows it, and how to enrol it.
 class EnrolmentView : public QWidget {
 public:
-    EnrolmentView(KeyHolder& keys, const GateLink& link);
+    EnrolmentView(KeyHolder& keys, GateLink& link);
 
 private:
     QWidget* makeSteps();

@@ -31,7 +31,7 @@ QWidget* makeUnavailableView(KeyHolder& keys)
 
 } // namespace
 
-KeyPage::KeyPage(KeyHolder& keys, const GateLink& link)
+KeyPage::KeyPage(KeyHolder& keys, GateLink& link)
     : m_loading(new Placeholder({"Opening the keychain…", "If the system asks you to unlock it, answer there."}))
     , m_unavailable(makeUnavailableView(keys))
     , m_creation(new CreateKeyForm(keys))

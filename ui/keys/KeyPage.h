@@ -10,7 +10,7 @@ namespace countersign::ui {
 /// Takes the operator from no key to an enrolled one.
 class KeyPage : public QStackedWidget {
 public:
-    KeyPage(KeyHolder& keys, const GateLink& link);
+    KeyPage(KeyHolder& keys, GateLink& link);
 
 private:
     QWidget* pageFor(KeyHolder::State state) const;

@@ -8,6 +8,7 @@ namespace {
 
 constexpr const char* serviceName = "countersign";
 constexpr const char* keyEntry = "approver-key";
+constexpr const char* successorEntry = "approver-key-next";
 constexpr const char* probeEntry = "probe";
 
 using LookupHandler = std::function<void(Lookup)>;
@@ -51,14 +52,15 @@ Lookup lookupFrom(const QKeychain::ReadPasswordJob& job)
         return signing::SealedKey::decode(job.textData().toStdString());
     } catch (const signing::Error& error) {
         return Failure{Failure::Cause::DamagedEntry,
-                       std::string("The keychain's entry ") + serviceName + '/' + keyEntry + " cannot be used: " +
-                           error.what() + ". To make a new key, first remove it with your keychain's manager."};
+                       std::string("The keychain's entry ") + serviceName + '/' + job.key().toStdString() +
+                           " cannot be used: " + error.what() +
+                           ". To make a new key, first remove it with your keychain's manager."};
     }
 }
 
-void readKeyEntry(QObject* context, LookupHandler done)
+void readKeyEntry(const char* entry, QObject* context, LookupHandler done)
 {
-    startJob<QKeychain::ReadPasswordJob>(keyEntry, context,
+    startJob<QKeychain::ReadPasswordJob>(entry, context,
                                          [done = std::move(done)](const auto& job) { done(lookupFrom(job)); });
 }
 
@@ -78,7 +80,8 @@ void confirmAbsence(QObject* context, const LookupHandler& done)
             done(std::move(*failure));
             return;
         }
-        startJob<QKeychain::DeletePasswordJob>(probeEntry, context, [=](const auto&) { readKeyEntry(context, done); });
+        startJob<QKeychain::DeletePasswordJob>(probeEntry, context,
+                                               [=](const auto&) { readKeyEntry(keyEntry, context, done); });
     });
 }
 
@@ -93,14 +96,27 @@ std::optional<Failure> failureOfReadBack(const Lookup& lookup, const std::string
     return std::nullopt;
 }
 
-void writeAndReadBack(const std::string& text, QObject* context, const FailureHandler& done)
+void writeAndReadBack(const char* entry, const std::string& text, QObject* context, const FailureHandler& done)
 {
-    writeEntry(keyEntry, text, context, [=](std::optional<Failure> failure) {
+    writeEntry(entry, text, context, [=](std::optional<Failure> failure) {
         if (failure) {
             done(std::move(failure));
             return;
         }
-        readKeyEntry(context, [=](const Lookup& lookup) { done(failureOfReadBack(lookup, text)); });
+        readKeyEntry(entry, context, [=](const Lookup& lookup) { done(failureOfReadBack(lookup, text)); });
+    });
+}
+
+/// A successor that stays behind does no harm, so this cannot fail.
+void forgetSuccessor(const signing::PublicKey& key, QObject* context, const FailureHandler& done)
+{
+    readKeyEntry(successorEntry, context, [=](const Lookup& lookup) {
+        const auto* successor = std::get_if<signing::SealedKey>(&lookup);
+        if (successor != nullptr && successor->publicKey() == key) {
+            startJob<QKeychain::DeletePasswordJob>(successorEntry, context, [=](const auto&) { done(std::nullopt); });
+        } else {
+            done(std::nullopt);
+        }
     });
 }
 
@@ -121,7 +137,7 @@ Result waitForResult(const Start& start)
 
 void loadKey(QObject* context, std::function<void(Lookup)> done)
 {
-    readKeyEntry(context, [context, done = std::move(done)](Lookup lookup) {
+    readKeyEntry(keyEntry, context, [context, done = std::move(done)](Lookup lookup) {
         if (std::holds_alternative<NoKey>(lookup)) {
             confirmAbsence(context, done);
         } else {
@@ -138,9 +154,31 @@ void storeKey(const signing::SealedKey& key, QObject* context, std::function<voi
         } else if (std::holds_alternative<signing::SealedKey>(lookup)) {
             done(Failure{Failure::Cause::KeyExists, "The keychain already holds a Countersign key, which was kept."});
         } else {
-            writeAndReadBack(text, context, done);
+            writeAndReadBack(keyEntry, text, context, done);
         }
     });
+}
+
+void replaceKey(const signing::SealedKey& key, QObject* context, std::function<void(std::optional<Failure>)> done)
+{
+    writeAndReadBack(keyEntry, key.encode(), context,
+                     [publicKey = key.publicKey(), context, done = std::move(done)](std::optional<Failure> failure) {
+                         if (failure) {
+                             done(std::move(failure));
+                         } else {
+                             forgetSuccessor(publicKey, context, done);
+                         }
+                     });
+}
+
+void loadSuccessor(QObject* context, std::function<void(Lookup)> done)
+{
+    readKeyEntry(successorEntry, context, std::move(done));
+}
+
+void storeSuccessor(const signing::SealedKey& key, QObject* context, std::function<void(std::optional<Failure>)> done)
+{
+    writeAndReadBack(successorEntry, key.encode(), context, FailureHandler(std::move(done)));
 }
 
 Lookup loadKeyAndWait()
@@ -152,6 +190,23 @@ std::optional<Failure> storeKeyAndWait(const signing::SealedKey& key)
 {
     return waitForResult<std::optional<Failure>>(
         [&](QObject* context, FailureHandler done) { storeKey(key, context, std::move(done)); });
+}
+
+std::optional<Failure> replaceKeyAndWait(const signing::SealedKey& key)
+{
+    return waitForResult<std::optional<Failure>>(
+        [&](QObject* context, FailureHandler done) { replaceKey(key, context, std::move(done)); });
+}
+
+Lookup loadSuccessorAndWait()
+{
+    return waitForResult<Lookup>(loadSuccessor);
+}
+
+std::optional<Failure> storeSuccessorAndWait(const signing::SealedKey& key)
+{
+    return waitForResult<std::optional<Failure>>(
+        [&](QObject* context, FailureHandler done) { storeSuccessor(key, context, std::move(done)); });
 }
 
 } // namespace countersign::keychain

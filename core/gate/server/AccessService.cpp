@@ -99,6 +99,9 @@ std::optional<signing::Refusal> AccessService::objectionTo(const signing::Verifi
     if (isAboutFreezing(act)) {
         return objectionToFreezing(m_services.queue, act);
     }
+    if (signing::KeyChanges::concerns(act.act().deed)) {
+        return m_keyRoll.objectionTo(act);
+    }
     if (const auto* dismissal = std::get_if<model::DismissGap>(&act.act().deed)) {
         return m_services.gaps.isOpen(dismissal->gap) ? std::nullopt
                                                       : std::optional(inapplicable("No gap with that id is open."));
@@ -123,6 +126,10 @@ void AccessService::carryOut(const signing::VerifiedAct& act, const Answered& an
 {
     if (isAboutFreezing(act)) {
         answer(carryOutFreezing(m_services.queue, act));
+        return;
+    }
+    if (signing::KeyChanges::concerns(act.act().deed)) {
+        answer(control::Performed{act.approver(), m_keyRoll.carryOut(act)});
         return;
     }
     // A reload or another act may have come while this one was being recorded.

@@ -2,6 +2,7 @@
 
 #include "control/Messages.h"
 #include "oversight/ActDesk.h"
+#include "server/KeyRoll.h"
 #include "server/Lookout.h"
 
 namespace countersign::server {
@@ -19,6 +20,7 @@ public:
     bool serve(const control::CallBody& call, const Answered& answer);
 
     [[nodiscard]] std::vector<control::TargetInfo> targets() const;
+    [[nodiscard]] KeyRoll& keyRoll() { return m_keyRoll; }
 
 private:
     using Inquiry = std::function<control::ReplyBody(const Target&, const std::filesystem::path& rules)>;
@@ -36,6 +38,7 @@ private:
     Services& m_services;
     Lookout& m_lookout;
     oversight::ActDesk m_desk;
+    KeyRoll m_keyRoll{m_services};
     /// One thread, so that no two acts start from the same file.
     os::WorkerPool m_saving{1};
     /// Of its own, so that these inquiries never use up the threads of reviews.

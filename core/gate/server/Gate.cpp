@@ -115,7 +115,7 @@ private:
 
     void apply(Setup setup)
     {
-        m_queue.configure(setup.config, std::move(setup.approvers));
+        m_queue.configure(setup.config, m_access.keyRoll().enrol(std::move(setup.approvers)));
         m_mailer.configure(setup.config.digest);
         m_poster.configure(setup.config.webhook);
         std::map<std::string, Target> targets;

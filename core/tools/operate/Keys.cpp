@@ -2,10 +2,12 @@
 
 #include "keychain/Keychain.h"
 #include "operate/Passphrase.h"
+#include "signing/KeyChanges.h"
 #include "signing/SshSignature.h"
 
 #include <QCoreApplication>
 
+#include <algorithm>
 #include <ostream>
 
 namespace countersign::operate {
@@ -31,6 +33,55 @@ std::optional<signing::SealedKey> findSealedKey()
     return sealed != nullptr ? std::optional(*sealed) : std::nullopt;
 }
 
+constexpr std::string_view passphrasePrompt = "Passphrase of your Countersign key: ";
+
+signing::SealedKey existingSealedKey()
+{
+    if (auto sealed = findSealedKey()) {
+        return std::move(*sealed);
+    }
+    throw Error("you have no key yet; make one with `countersign key create`");
+}
+
+void requireStored(const std::optional<keychain::Failure>& failure)
+{
+    if (failure) {
+        throw Error(failure->message);
+    }
+}
+
+std::string performKeyAct(control::Client& gate, const model::Receipt& act)
+{
+    const auto result = gate.perform(act);
+    if (const auto* refusal = std::get_if<signing::Refusal>(&result)) {
+        throw Error("the gate refused: " + refusal->message);
+    }
+    return std::get<control::Performed>(result).message;
+}
+
+/// The successor, once the gate has taken it.
+signing::SealedKey enrolSuccessor(control::Client& gate, const signing::SealedKey& current)
+{
+    const control::GateInfo info = gate.hello();
+    const keychain::Lookup earlier = keychain::loadSuccessorAndWait();
+    if (const auto* failure = std::get_if<keychain::Failure>(&earlier)) {
+        throw Error(failure->message);
+    }
+    const auto* successor = std::get_if<signing::SealedKey>(&earlier);
+    if (successor != nullptr && successor->publicKey() != current.publicKey() &&
+        std::ranges::count(info.approvers, successor->publicKey(), &signing::Approver::key) > 0) {
+        return *successor;
+    }
+    const std::string passphrase = readPassphrase(passphrasePrompt);
+    const auto rotation = signing::makeRotation(current, passphrase, info.key.fingerprint(), os::now());
+    if (!rotation) {
+        throw Error("wrong passphrase, so nothing was changed");
+    }
+    requireStored(keychain::storeSuccessorAndWait(rotation->successor));
+    performKeyAct(gate, rotation->act);
+    return rotation->successor;
+}
+
 } // namespace
 
 std::optional<signing::PublicKey> findOperatorKey()
@@ -45,10 +96,33 @@ signing::PublicKey createOperatorKey()
         throw Error("the keychain already holds the key " + existing->fingerprint() + "; `countersign key` shows it");
     }
     const auto sealed = signing::SealedKey::seal(signing::SigningKey::generate(), readNewPassphrase());
-    if (const auto failure = keychain::storeKeyAndWait(sealed)) {
-        throw Error(failure->message);
-    }
+    requireStored(keychain::storeKeyAndWait(sealed));
     return sealed.publicKey();
+}
+
+void changePassphrase()
+{
+    const signing::SealedKey sealed = existingSealedKey();
+    const auto key = sealed.unseal(readPassphrase(passphrasePrompt));
+    if (!key) {
+        throw Error("wrong passphrase, so nothing was changed");
+    }
+    requireStored(keychain::replaceKeyAndWait(signing::SealedKey::seal(*key, readNewPassphrase())));
+}
+
+signing::PublicKey rotateOperatorKey(control::Client& gate)
+{
+    const signing::SealedKey successor = enrolSuccessor(gate, existingSealedKey());
+    requireStored(keychain::replaceKeyAndWait(successor));
+    return successor.publicKey();
+}
+
+std::string revokeApprover(control::Client& gate, const std::string& name, const std::string& reason,
+                           const signing::Signer& signer)
+{
+    const control::GateInfo info = gate.hello();
+    return performKeyAct(gate, signing::makeAct(info.key.fingerprint(), signing::revocationOf(name, info.approvers),
+                                                reason, os::now(), signer));
 }
 
 signing::Signer keychainSigner()
@@ -58,7 +132,7 @@ signing::Signer keychainSigner()
         if (!sealed) {
             throw Error("you have no key yet; make one with `countersign key create`, or sign with --ssh-key FILE");
         }
-        const auto key = sealed->unseal(readPassphrase("Passphrase of your Countersign key: "));
+        const auto key = sealed->unseal(readPassphrase(passphrasePrompt));
         if (!key) {
             throw Error("wrong passphrase, so nothing was signed");
         }

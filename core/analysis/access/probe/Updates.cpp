@@ -93,13 +93,15 @@ private:
             m_specimen.placesWhere([](const auto& column) { return column.isTelling && !column.isSerial; });
         for (const auto& row : m_probe.rows) {
             const bool isReached = reached.contains(&row);
+            // Where the rule demands a certain change, only that change shows that a row is out of reach.
+            const bool isAllowed = m_allowed.contains(row);
             const bool isWorthIt =
-                (isReached || m_specimen.rewritesWrites) && kinds.insert(project(row, telling)).second;
-            const auto count = isWorthIt ? ++counts[{m_allowed.contains(row), isReached}] : variedRows + 1;
+                (isReached || isAllowed || m_specimen.rewritesWrites) && kinds.insert(project(row, telling)).second;
+            const auto count = isWorthIt ? ++counts[{isAllowed, isReached}] : variedRows + 1;
             if (count <= (isReached ? 2 : 1)) {
                 std::ranges::move(m_edits.ofEachColumn(row), std::back_inserter(edits));
             }
-            if (isReached && count <= variedRows) {
+            if ((isReached || isAllowed) && count <= variedRows) {
                 std::ranges::move(m_edits.ofTellingValues(row), std::back_inserter(edits));
             }
             if (isReached && isWorthIt) {

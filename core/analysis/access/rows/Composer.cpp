@@ -122,11 +122,15 @@ Composer::Step Composer::stepFrom(Draft draft, const std::vector<Wish>& wishes) 
     Step step{std::move(draft), std::vector<double>(count)};
     for (const Wish& wish : wishes) {
         for (std::size_t index = 0; wish.factor == next && index < count; ++index) {
-            step.costs[index] += index == wish.option ? 0 : barred;
+            if (index != wish.option) {
+                step.costs[index] = barred;
+            }
         }
         for (std::size_t index = 0; wish.isAtHome && m_design.factors[next].isReference() && index < count; ++index) {
             const Option& option = m_design.factors[next].options[index];
-            step.costs[index] += option.hasNull() || strays(step.draft, next, option) ? barred : 0;
+            if (option.hasNull() || strays(step.draft, next, option)) {
+                step.costs[index] = barred;
+            }
         }
     }
     for (const Tie& tie : m_design.ties) {

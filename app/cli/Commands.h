@@ -55,6 +55,7 @@ void addHistoryCommand(Program& program);
 void addSetupCommands(Program& program);
 void addOperatorCommands(Program& program);
 void addKeyCommands(Program& program);
+void addAuditCommands(Program& program);
 void addOversightCommands(Program& program);
 void addFreezeCommands(Program& program);
 void addRulesCommands(Program& program);

@@ -18,7 +18,6 @@ struct OperatorOptions {
     signing::Choice choice;
     std::optional<std::string> sshKey;
     std::string folder;
-    std::optional<std::string> ledger;
 
     operate::Format format() const { return wantsJson ? operate::Format::Json : operate::Format::Text; }
 };
@@ -87,21 +86,12 @@ void addDecideCommands(Program& program, const SharedOptions& options)
     addSigning(program, reject, model::DecisionKind::Reject, options);
 }
 
-void addAuditCommands(Program& program, const SharedOptions& options)
+void addReceiptCommand(Program& program, const SharedOptions& options)
 {
     CLI::App* receipt = addRequestCommand(program, *options, "receipt", "Export a request and its signed decision");
     receipt->add_option("--out", options->folder, "The folder to write to")->required()->type_name("DIR");
     onGateCommand(program, receipt, [options](control::Client& gate) {
         operate::exportReceipts(gate, options->id, options->folder, std::cout);
-    });
-
-    CLI::App* audit = program.root().add_subcommand("audit", "Check the ledger");
-    CLI::App* verify = audit->add_subcommand("verify", "Check the hash chain and every receipt");
-    verify->add_option("--ledger", options->ledger, "The file (default: the running gate's)")->type_name("FILE");
-    program.onCommand(verify, [&program, options] {
-        const std::string file =
-            options->ledger ? *options->ledger : control::Client(program.socket()).hello().ledgerFile;
-        return operate::verifyLedger(file, std::cout) ? exitDone : exitRefused;
     });
 }
 
@@ -126,7 +116,8 @@ void addOperatorCommands(Program& program)
     const auto options = std::make_shared<OperatorOptions>();
     addInspectCommands(program, options);
     addDecideCommands(program, options);
-    addAuditCommands(program, options);
+    addReceiptCommand(program, options);
+    addAuditCommands(program);
 }
 
 } // namespace countersign::cli

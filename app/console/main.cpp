@@ -125,7 +125,8 @@ int runOnDesktop(const Options& options)
         return 0;
     }
     ui::Settings settings(ui::Settings::usersFile());
-    ui::GateLink link(options.socket);
+    const std::filesystem::path settingsFile = ui::Settings::usersFile().toStdString();
+    ui::GateLink link(options.socket, settingsFile.parent_path() / "gates");
     ui::KeyHolder keys;
     ui::MainWindow window(link, keys);
     ui::Desktop desktop(window, link, keys, settings, {os::thisProgram(), options.socket});

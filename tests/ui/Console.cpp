@@ -79,8 +79,9 @@ void photograph(QWidget& widget, const QString& name)
     }
 }
 
-Console::Console(const std::filesystem::path& socket, std::optional<signing::SigningKey> demoKey)
-    : m_link(socket)
+Console::Console(const std::filesystem::path& socket, std::optional<signing::SigningKey> demoKey,
+                 const std::filesystem::path& memoryFolder)
+    : m_link(socket, memoryFolder)
     , m_keys(std::move(demoKey))
     , m_window(m_link, m_keys)
 {

@@ -32,7 +32,8 @@ public:
     enum Page { Queue, History, Gaps, Key };
 
     /// With no key, it uses the keychain.
-    explicit Console(const std::filesystem::path& socket, std::optional<signing::SigningKey> demoKey = std::nullopt);
+    explicit Console(const std::filesystem::path& socket, std::optional<signing::SigningKey> demoKey = std::nullopt,
+                     const std::filesystem::path& memoryFolder = {});
 
     ui::MainWindow& window() { return m_window; }
     ui::GateLink& link() { return m_link; }

@@ -7,12 +7,8 @@
 namespace countersign::test {
 
 ScriptedGate::ScriptedGate()
-    : m_info{"0",
-             signing::SigningKey::generate().publicKey(),
-             {{"alice", m_key.publicKey()}},
-             "/etc/countersign/allowed_signers",
-             "",
-             {{"app", "production", true}}}
+    : m_info{"0", m_gateKey.publicKey(),        {{"alice", m_key.publicKey()}}, "/etc/countersign/allowed_signers",
+             "",  {{"app", "production", true}}}
 {
     start();
 }
@@ -114,6 +110,9 @@ control::ReplyBody ScriptedGate::answer(const control::CallBody& call)
     if (std::holds_alternative<control::Hello>(call)) {
         ++m_greetings;
         return m_info;
+    }
+    if (const auto* attest = std::get_if<control::Attest>(&call)) {
+        return control::signAttestation(m_gateKey, *attest, {.isVerified = true});
     }
     if (std::holds_alternative<control::ListGaps>(call)) {
         if (m_gapsFailure) {

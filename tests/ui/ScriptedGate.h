@@ -19,6 +19,9 @@ public:
     const signing::SigningKey& key() const { return m_key; }
     signing::Approvers& approvers() { return m_info.approvers; }
 
+    /// Goes on claiming its key, but signs with another.
+    void loseKey() { m_gateKey = signing::SigningKey::generate(); }
+
     void start();
     void stop();
 
@@ -53,6 +56,7 @@ private:
 
     os::TemporaryDirectory m_folder;
     signing::SigningKey m_key = signing::SigningKey::generate();
+    signing::SigningKey m_gateKey = signing::SigningKey::generate();
     control::GateInfo m_info;
     std::optional<signing::Refusal> m_refusal;
     /// Newest first.

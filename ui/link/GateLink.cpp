@@ -24,16 +24,20 @@ model::RequestId requestSupersededBy(const control::CallBody& call)
 
 } // namespace
 
-GateLink::GateLink(const std::filesystem::path& socket)
+GateLink::GateLink(const std::filesystem::path& socket, const std::filesystem::path& memoryFolder)
     // QLocalSocket would look for a relative name in the temporary folder.
     : m_path(toQt(std::filesystem::absolute(socket).native()))
     , m_socket(new QLocalSocket(this))
+    , m_trust(memoryFolder.empty() ? memoryFolder : memoryFileOf(socket, memoryFolder))
 {
     connect(m_socket, &QLocalSocket::connected, this, &GateLink::greet);
     connect(m_socket, &QLocalSocket::readyRead, this, &GateLink::readReplies);
-    // Queued, since the socket may not be aborted from within its own report of an error.
-    connect(
-        m_socket, &QLocalSocket::errorOccurred, this, [this] { drop(socketProblem()); }, Qt::QueuedConnection);
+    connect(m_socket, &QLocalSocket::errorOccurred, this, &GateLink::noteError);
+    connect(&m_replies, &ReplyReader::replied, this, &GateLink::dispatch);
+    connect(&m_replies, &ReplyReader::failed, this, [this](const std::string& cause) {
+        drop("The gate sent a reply that this console cannot read (" + visibleMessage(cause) +
+             "). Use a console of the same version as the gate.");
+    });
     connect(&m_heartbeat, &QTimer::timeout, this, &GateLink::checkConnection);
     m_heartbeat.start(heartbeatInterval);
     QTimer::singleShot(0, this, &GateLink::checkConnection);
@@ -46,6 +50,15 @@ GateLink::~GateLink()
 
 void GateLink::call(control::CallBody body, QObject* context, ReplyHandler handler)
 {
+    if (m_gate) {
+        send(std::move(body), context, std::move(handler));
+    } else {
+        fail({context, std::move(handler)});
+    }
+}
+
+void GateLink::send(control::CallBody body, QObject* context, ReplyHandler handler)
+{
     OpenCall open{context, std::move(handler), requestSupersededBy(body)};
     if (m_socket->state() != QLocalSocket::ConnectedState) {
         fail(open);
@@ -57,11 +70,14 @@ void GateLink::call(control::CallBody body, QObject* context, ReplyHandler handl
 
 void GateLink::checkConnection()
 {
+    if (m_isClosing) {
+        return;
+    }
     if (m_socket->state() == QLocalSocket::UnconnectedState) {
         m_socket->connectToServer(m_path);
     } else if (++m_silentBeats > mostSilentBeats) {
         drop("The gate at " + m_path + " has stopped answering. Look at its log.");
-    } else if (m_gate && !m_isGreeting) {
+    } else if (m_socket->state() == QLocalSocket::ConnectedState && !m_isGreeting) {
         greet();
     }
 }
@@ -71,21 +87,49 @@ void GateLink::checkConnection()
 void GateLink::greet()
 {
     m_isGreeting = true;
-    call(control::Hello{}, this, [this](const control::ReplyBody& reply) {
-        m_isGreeting = false;
-        const auto* info = std::get_if<control::GateInfo>(&reply);
-        if (info == nullptr) {
-            if (m_socket->state() == QLocalSocket::ConnectedState) {
-                drop(failureText(reply));
-            }
-        } else if (m_gate != *info) {
-            if (!std::exchange(m_gate, *info)) {
-                subscribe();
-            }
-            m_problem.clear();
-            emit statusChanged();
+    send(control::Hello{}, this, [this](const control::ReplyBody& reply) {
+        if (const auto* info = std::get_if<control::GateInfo>(&reply)) {
+            challenge(*info);
+        } else {
+            giveUp(reply);
         }
     });
+}
+
+void GateLink::challenge(const control::GateInfo& info)
+{
+    const control::Attest attest = m_trust.challenge();
+    send(attest, this, [this, info, attest](const control::ReplyBody& reply) {
+        m_isGreeting = false;
+        const auto* attestation = std::get_if<control::Attestation>(&reply);
+        if (attestation == nullptr) {
+            giveUp(reply);
+        } else if (m_trust.judge(info.key, attest, *attestation)) {
+            admit(info);
+        } else {
+            drop("What answers at " + m_path + " is not the gate that this console knows. See the warning above.");
+        }
+    });
+}
+
+void GateLink::admit(const control::GateInfo& info)
+{
+    m_hasMetGate = true;
+    if (m_gate != info) {
+        if (!std::exchange(m_gate, info)) {
+            subscribe();
+        }
+        m_problem.clear();
+        emit statusChanged();
+    }
+}
+
+void GateLink::giveUp(const control::ReplyBody& reply)
+{
+    m_isGreeting = false;
+    if (m_socket->state() == QLocalSocket::ConnectedState) {
+        drop(failureText(reply));
+    }
 }
 
 void GateLink::subscribe()
@@ -102,15 +146,15 @@ void GateLink::subscribe()
 void GateLink::readReplies()
 {
     m_silentBeats = 0;
-    m_frames.feed(m_socket->readAll().toStdString());
-    try {
-        while (const auto frame = m_frames.next()) {
-            dispatch(control::decodeReply(*frame));
-        }
-    } catch (const model::FormatError& error) {
-        drop("The gate sent a reply that this console cannot read (" + visibleMessage(error.what()) +
-             "). Use a console of the same version as the gate.");
-    }
+    m_replies.feed(m_socket->readAll());
+}
+
+/// The drop waits, since a gate's last words may say why it hung up, and since the socket may not be aborted from
+/// within its own report of an error.
+void GateLink::noteError()
+{
+    m_isClosing = true;
+    m_replies.afterReplies([this, problem = socketProblem()] { drop(problem); });
 }
 
 void GateLink::dispatch(const control::Reply& reply)
@@ -136,7 +180,8 @@ void GateLink::dispatch(const control::Reply& reply)
 void GateLink::drop(const QString& problem)
 {
     m_socket->abort();
-    m_frames = control::FrameDecoder(control::maxReplySize);
+    m_replies.reset();
+    m_isClosing = false;
     m_silentBeats = 0;
     m_gate.reset();
     for (const auto& [serial, open] : std::exchange(m_openCalls, {})) {
@@ -162,6 +207,11 @@ QString GateLink::socketProblem() const
     case QLocalSocket::ServerNotFoundError:
     case QLocalSocket::ConnectionRefusedError:
     case QLocalSocket::PeerClosedError:
+        if (m_hasMetGate) {
+            return "The gate at " + m_path +
+                   " is down. No agent reaches a database through it, and nothing can be "
+                   "approved, until it runs again. Look at its log, and start countersign-gate.";
+        }
         return "No gate is listening at " + m_path +
                ". Start countersign-gate, or name its control socket with --socket or COUNTERSIGN_SOCKET.";
     case QLocalSocket::SocketAccessError:

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "control/FrameDecoder.h"
 #include "control/Messages.h"
+#include "ui/link/GateTrust.h"
+#include "ui/link/ReplyReader.h"
 #include "ui/style/Placeholder.h"
 
 #include <QObject>
@@ -22,19 +23,22 @@ class GateLink : public QObject {
 public:
     using ReplyHandler = std::function<void(const control::ReplyBody&)>;
 
-    explicit GateLink(const std::filesystem::path& socket);
+    /// What it knows of each gate is kept in `memoryFolder`. With none, it starts afresh and writes nothing.
+    explicit GateLink(const std::filesystem::path& socket, const std::filesystem::path& memoryFolder = {});
     ~GateLink() override;
 
     [[nodiscard]] std::filesystem::path socket() const { return m_path.toStdString(); }
 
-    /// Present while the gate is connected.
+    GateTrust& trust() { return m_trust; }
+
+    /// Present while the gate is connected, and has proved that it holds the pinned key.
     const std::optional<control::GateInfo>& gate() const { return m_gate; }
 
     /// Why the gate is not connected, and what to do about it. Empty before the first attempt has ended.
     const QString& problem() const { return m_problem; }
 
     /// `handler` is called once from the event loop, unless `context` is destroyed first. A lost connection is a
-    /// control::Failure, and the call is not repeated.
+    /// control::Failure, and the call is not repeated. Nothing is sent while `gate` is absent.
     void call(control::CallBody body, QObject* context, ReplyHandler handler);
 
 signals:
@@ -57,7 +61,12 @@ private:
     };
 
     void checkConnection();
+    void send(control::CallBody body, QObject* context, ReplyHandler handler);
     void greet();
+    void challenge(const control::GateInfo& info);
+    void admit(const control::GateInfo& info);
+    void giveUp(const control::ReplyBody& reply);
+    void noteError();
     void subscribe();
     void readReplies();
     void dispatch(const control::Reply& reply);
@@ -70,7 +79,11 @@ private:
     QTimer m_heartbeat;
     int m_silentBeats = 0;
     bool m_isGreeting = false;
-    control::FrameDecoder m_frames{control::maxReplySize};
+    /// The socket has failed, and its last replies are still being read.
+    bool m_isClosing = false;
+    bool m_hasMetGate = false;
+    ReplyReader m_replies;
+    GateTrust m_trust;
     std::uint64_t m_lastSerial = 0;
     std::map<std::uint64_t, OpenCall> m_openCalls;
     std::optional<control::GateInfo> m_gate;

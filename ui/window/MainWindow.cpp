@@ -6,6 +6,7 @@
 #include "ui/gaps/GapsPage.h"
 #include "ui/history/HistoryPage.h"
 #include "ui/keys/KeyPage.h"
+#include "ui/link/TrustBanner.h"
 #include "ui/queue/QueuePage.h"
 #include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
@@ -48,6 +49,7 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(1);
+    column->addWidget(new TrustBanner(link.trust()));
     column->addLayout(header);
     column->addWidget(freezes);
     column->addWidget(m_tabs->pages(), 1);

@@ -1,7 +1,9 @@
 #include "server/ControlService.h"
 
+#include "ledger/Export.h"
 #include "oversight/Digest.h"
 #include "server/AccessService.h"
+#include "server/AuditService.h"
 #include "server/Freezing.h"
 
 #include <algorithm>
@@ -22,6 +24,11 @@ void ControlService::serve(const control::Call& call, const Respond& respond)
         answerAside(call.serial, history(*page), respond);
     } else if (const auto* get = std::get_if<control::GetRequest>(&call.body)) {
         answerAside(call.serial, request(get->id), respond);
+    } else if (const auto* attest = std::get_if<control::Attest>(&call.body); attest && m_options.audit) {
+        answerAside(
+            call.serial, [this, asked = *attest] { return m_options.audit->attest(asked); }, respond);
+    } else if (const auto* query = std::get_if<model::ExportQuery>(&call.body)) {
+        answerAside(call.serial, std::bind_front(ledger::exportPage, m_options.ledger, *query), respond);
     } else if (const auto* decision = std::get_if<control::Decide>(&call.body)) {
         decide(call.serial, *decision, respond);
     } else if (std::holds_alternative<control::ListGaps>(call.body)) {

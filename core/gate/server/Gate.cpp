@@ -3,6 +3,7 @@
 #include "notify/DigestMailer.h"
 #include "notify/WebhookPoster.h"
 #include "server/AccessService.h"
+#include "server/AuditService.h"
 #include "server/Connection.h"
 #include "server/ControlServer.h"
 
@@ -84,8 +85,8 @@ class Gate {
 public:
     Gate(std::filesystem::path configFile, Setup setup, const std::string& version)
         : m_configFile(std::move(configFile))
-        , m_ledger(ledger::pathIn(privateFolder(setup.config.stateDir)))
-        , m_key(signing::GateKey::loadOrCreate(setup.config.stateDir / "gate.key"))
+        , m_key(signing::GateKey::loadOrCreate(privateFolder(setup.config.stateDir) / "gate.key"))
+        , m_ledger(ledger::pathIn(setup.config.stateDir), os::now, m_key.signingKey())
         , m_acceptor(listenOn(m_context, setup.config.listen))
         , m_queue(recordStart(version), m_key.fingerprint(), m_networkThread)
         , m_services{m_context, m_networkThread, m_key, m_ledger, m_queue, m_gaps, m_workers, m_stop.get_token()}
@@ -94,7 +95,7 @@ public:
         m_lookout.awaitFirstLooks();
         m_control.emplace(m_context, m_queue, m_gaps,
                           ControlServer::Options{m_services.config.controlSocket, m_ledger.path(), m_key.publicKey(),
-                                                 version, &m_access});
+                                                 version, &m_access, &m_audit});
     }
 
     void run()
@@ -230,8 +231,8 @@ private:
     os::Executor m_networkThread = [this](os::Job job) { asio::post(m_context, std::move(job)); };
     asio::signal_set m_signals{m_context, SIGHUP, SIGINT, SIGTERM};
     asio::steady_timer m_ticker{m_context};
-    ledger::Ledger m_ledger;
     signing::GateKey m_key;
+    ledger::Ledger m_ledger;
     tcp::acceptor m_acceptor;
     bool m_isAccepting = false;
     queue::Queue m_queue;
@@ -244,6 +245,7 @@ private:
     Services m_services;
     Lookout m_lookout{m_services};
     AccessService m_access{m_services, m_lookout};
+    AuditService m_audit{m_ledger.path(), m_key.signingKey()};
     std::optional<ControlServer> m_control;
 };
 

@@ -1,6 +1,5 @@
 #include "operate/Audit.h"
 
-#include "ledger/Verify.h"
 #include "operate/Inspect.h"
 #include "os/Files.h"
 #include "report/Visible.h"
@@ -66,22 +65,30 @@ void exportReceipts(control::Client& gate, const model::RequestId& id, const std
                        shellWord(files[2].first.string()), shellWord(files[1].first.string()));
 }
 
-bool verifyLedger(const std::filesystem::path& file, std::ostream& out)
+void exportLedger(const control::ExportSource& source, model::ExportFormat format,
+                  const std::optional<std::filesystem::path>& file, std::ostream& out)
+{
+    if (!file) {
+        control::streamExport(source, format, [&out](std::string_view text) {
+            if (!(out << text << std::flush)) {
+                throw Error("the export could not be written to its end");
+            }
+        });
+        return;
+    }
+    if (std::filesystem::exists(*file)) {
+        throw Error(file->string() + " exists; choose another name");
+    }
+    const std::int64_t entries = control::writeExport(source, format, *file);
+    out << fmt::format("Wrote {} {} to {}\n", report::number(entries), entries == 1 ? "entry" : "entries",
+                       report::visible(file->string()));
+}
+
+void requireReadableLedger(const std::filesystem::path& file)
 {
     if (::access(file.c_str(), R_OK) != 0 && errno == EACCES) {
-        throw Error("your user may not read the ledger; run: sudo countersign audit verify --ledger " +
-                    shellWord(file.string()));
+        throw Error("your user may not read " + file.string() + "; use sudo, or leave out --ledger to ask the gate");
     }
-    const ledger::Verification result = ledger::verify(file);
-    const std::string name = report::visible(file.string());
-    if (result.fault) {
-        out << fmt::format("{} is NOT intact.\n{}\n", name, report::visible(result.fault->message));
-        return false;
-    }
-    out << fmt::format("{} is intact: {} {}, {}.\nHead: {}\n", name, report::number(result.entries),
-                       result.entries == 1 ? "entry" : "entries", report::quantity(result.receipts, "receipt"),
-                       report::visible(result.head));
-    return true;
 }
 
 } // namespace countersign::operate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "control/Client.h"
+#include "control/ExportFile.h"
 
 #include <iosfwd>
 
@@ -12,7 +13,11 @@ namespace countersign::operate {
 void exportReceipts(control::Client& gate, const model::RequestId& id, const std::filesystem::path& folder,
                     std::ostream& out);
 
-/// Returns whether the ledger is sound. Throws Error or ledger::LedgerError if it cannot be read.
-bool verifyLedger(const std::filesystem::path& file, std::ostream& out);
+/// Writes to `out`, or to a new file and a word on that to `out`. Throws Error rather than replace a file.
+void exportLedger(const control::ExportSource& source, model::ExportFormat format,
+                  const std::optional<std::filesystem::path>& file, std::ostream& out);
+
+/// Throws Error, with what to do, if this user is denied the file.
+void requireReadableLedger(const std::filesystem::path& file);
 
 } // namespace countersign::operate

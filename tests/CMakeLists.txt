@@ -34,6 +34,10 @@ function(countersign_tests folder)
     endforeach()
 endfunction()
 
+add_executable(history-bench bench/history/Generate.cpp bench/history/main.cpp)
+target_link_libraries(history-bench PRIVATE countersign::control countersign::ledger fmt::fmt)
+set_target_properties(history-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
 countersign_tests(platform)
 
 countersign_tests(approval countersign::keychain countersign::ledger countersign::control countersign::report)

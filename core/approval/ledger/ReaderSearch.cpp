@@ -1,6 +1,7 @@
 #include "embedded/ledger.h"
 #include "ledger/Database.h"
 #include "ledger/Describe.h"
+#include "ledger/Match.h"
 #include "ledger/Reader.h"
 #include "ledger/SearchTerms.h"
 #include "model/Timestamp.h"
@@ -74,7 +75,7 @@ model::HistoryLines Reader::search(const model::HistoryFilter& filter, std::size
 {
     const Transaction snapshot(*m_database, Database::Access::Read);
     Chronology chronology(*m_database);
-    const std::string match = matchOf(filter);
+    const std::string match = matchOf(*m_database, filter);
     const auto end = chronology.end(filter);
     Query found(*m_database, embedded::ledger::searchPage);
     found.with(match, chronology.begin(filter), std::min(end, before.value_or(end)),
@@ -104,7 +105,7 @@ model::Timeline Reader::timeline(const model::HistoryFilter& filter, std::size_t
     auto timeline =
         periodsCovering(first, std::max(first, chronology.timeOf(end - 1)), std::max<std::size_t>(mostPeriods, 2));
 
-    const std::string match = matchOf(filter);
+    const std::string match = matchOf(*m_database, filter);
     Query found(*m_database, embedded::ledger::searchAll);
     std::size_t period = 0;
     os::Time periodEnd = timeline.start + timeline.step;

@@ -76,7 +76,7 @@ bool isSearchIndexSound(const Database& database)
     building.commit();
 
     for (const Database* each : {&database, &fresh}) {
-        each->execute("CREATE VIRTUAL TABLE IF NOT EXISTS temp.search_words USING fts5vocab(main, search, instance)");
+        each->execute(embedded::ledger::searchWords);
     }
     constexpr auto contents = std::to_array<std::string_view>({
         "SELECT sequence FROM search_mark",

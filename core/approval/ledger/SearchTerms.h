@@ -7,6 +7,9 @@ namespace countersign::ledger {
 
 enum class Facet { Line, Kind, Target, Agent, Approver, Class, Verdict, State };
 
+/// The index's tokenizer takes it for a letter.
+inline constexpr char tagMark = '~';
+
 std::string_view facetName(Facet facet);
 
 /// A word that no text can produce, with a space before it. All lines have the empty tag of Facet::Line.
@@ -27,8 +30,5 @@ private:
     std::string m_words;
     std::size_t m_room = 1UL << 20U;
 };
-
-/// An FTS5 query for all of the filter but its time. Nothing in the filter is read as syntax.
-std::string matchOf(const model::HistoryFilter& filter);
 
 } // namespace countersign::ledger

@@ -113,7 +113,9 @@ void LedgerTest::keepsEveryKindOfEvent()
          ledger::GapClosed{"g1", model::GapClosure::Dismissed, "alice", hostile},
          ledger::ActRefused{{hostile, hostile}, "forged", "Not signed"}, ledger::RulesChanged{"app", "00", hostile},
          ledger::SchemaDrifted{"app", hostile, {.summary = hostile}},
-         ledger::DigestSent{m_now, m_now, m_now, {"dba@example.com"}}});
+         ledger::DigestSent{m_now, m_now, m_now, {"dba@example.com"}},
+         ledger::ReadPassed{{"assistant", "psql"}, "app", statements},
+         ledger::ReadsCounted{"assistant", "app", m_now, {{hostile, 3}}}});
     QCOMPARE(events.size(), std::variant_size_v<ledger::Event>);
     write(events);
 
@@ -125,7 +127,7 @@ void LedgerTest::keepsEveryKindOfEvent()
     }
     const auto verification = ledger::verify(file());
     QVERIFY2(!verification.fault, verification.fault.value_or(ledger::Fault()).message.c_str());
-    QCOMPARE(verification.entries, 19);
+    QCOMPARE(verification.entries, 21);
     QCOMPARE(verification.receipts, 2);
 }
 

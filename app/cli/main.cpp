@@ -3,8 +3,12 @@
 #include <exception>
 #include <iostream>
 
+#include <sys/prctl.h>
+
 int main(int argc, char** argv)
 {
+    // An agent may run as the same user, and must not read an unsealed key from this process.
+    prctl(PR_SET_DUMPABLE, 0);
     try {
         countersign::cli::Program program;
         countersign::cli::addSetupCommands(program);

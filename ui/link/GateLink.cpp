@@ -159,6 +159,10 @@ void GateLink::noteError()
 
 void GateLink::dispatch(const control::Reply& reply)
 {
+    if (!m_gate && reply.serial == 0 && !std::holds_alternative<control::Failure>(reply.body)) {
+        // News from a peer that has not proved its key.
+        return;
+    }
     if (const auto* change = std::get_if<control::Changed>(&reply.body)) {
         emit changed(change->summary);
     } else if (std::holds_alternative<control::GapsChanged>(reply.body)) {

@@ -84,7 +84,8 @@ void GateTrust::judgeLedger(const control::Attest& call, const control::Attestat
     }
     if (call.remembered && !answer.holdsRemembered) {
         raise(Alarm::LostEntries, QString("It no longer holds entry %1 as this console saw it. It was cut off, "
-                                          "rewritten, or swapped for an older copy.")
+                                          "rewritten, or swapped for an older copy. Revocations and freezes "
+                                          "recorded since then no longer apply.")
                                       .arg(call.remembered->sequence));
         return;
     }

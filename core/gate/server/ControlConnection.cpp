@@ -76,20 +76,25 @@ void ControlConnection::serve(const std::string& frame)
             m_queue.listenToFreezes([this] { tell(freezeListOf(m_queue)); }),
             m_service.gaps().listen([this](std::size_t open) { tell(control::GapsChanged{open}); })};
     }
-    m_isServing = true;
+    // A freeze or a decision must not wait for a check, which can take minutes. One at a time steps aside.
+    const bool isAside = std::holds_alternative<control::CheckTarget>(call.body) && !m_isChecking;
+    (isAside ? m_isChecking : m_isServing) = true;
     // Dispatched, not posted: a subscriber's list must go out before the first change to it.
-    m_service.serve(call, [weak = weak_from_this(), executor = m_socket.get_executor()](std::string answer) {
-        asio::dispatch(executor, [weak, answer = std::move(answer)]() mutable {
+    m_service.serve(call, [weak = weak_from_this(), isAside, executor = m_socket.get_executor()](std::string answer) {
+        asio::dispatch(executor, [weak, isAside, answer = std::move(answer)]() mutable {
             if (const auto self = weak.lock()) {
+                (isAside ? self->m_isChecking : self->m_isServing) = false;
                 self->reply(std::move(answer));
             }
         });
     });
+    if (isAside) {
+        serveNext();
+    }
 }
 
 void ControlConnection::reply(std::string frame)
 {
-    m_isServing = false;
     m_unsent = m_unsent.empty() ? std::move(frame) : m_unsent + frame;
     flush();
 }

@@ -43,6 +43,7 @@ private:
     std::size_t m_backlog = 0;
     bool m_isReading = false;
     bool m_isServing = false;
+    bool m_isChecking = false;
     bool m_isDismissed = false;
     std::vector<std::shared_ptr<void>> m_subscriptions;
 };

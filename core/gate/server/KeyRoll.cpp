@@ -1,6 +1,7 @@
 #include "server/KeyRoll.h"
 
 #include "ledger/Reader.h"
+#include "signing/SshSignature.h"
 
 namespace countersign::server {
 
@@ -8,7 +9,12 @@ KeyRoll::KeyRoll(Services& services)
     : m_services(services)
 {
     for (const auto& act : ledger::Reader(services.ledger.path()).acceptedActs()) {
-        m_changes.record(act.accepted);
+        // The ledger alone must not be able to enrol a key.
+        const model::Receipt& receipt = act.accepted.receipt;
+        const auto signer = signing::signerOf(receipt.signature, receipt.decision);
+        if (signer && signer->toOpenSsh() == act.accepted.publicKey) {
+            m_changes.record(act.accepted);
+        }
     }
 }
 

@@ -104,7 +104,7 @@ private slots:
         EVENTUALLY(scene.console.text("decisionStatus").startsWith("Rejected 2 of 4"));
         const QStringList rows = test::rowsOf(scene.console.view("rejections"));
         QVERIFY(rows[0].endsWith("|Rejected") && rows[2].endsWith("|Rejected"));
-        VERIFY_CONTAINS(rows[1].section('|', 2), "request");
+        VERIFY_CONTAINS(rows[1].section('|', 2), "made for another gate");
         VERIFY_CONTAINS(rows[3], "no review to sign");
         test::photograph(scene.console.widget("decisionDialog"), "reject-many");
 

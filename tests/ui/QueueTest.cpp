@@ -62,7 +62,7 @@ void QueueTest::wakesApproveAfreshForEachRequest()
 
     std::optional<bool> wasEnabledOnArrival;
     QObject watcher;
-    connect(scene.console.window().findChild<ui::RequestPane*>(), &ui::RequestPane::changed, &watcher, [&] {
+    connect(scene.console.widget("queuePage").findChild<ui::RequestPane*>(), &ui::RequestPane::changed, &watcher, [&] {
         if (!wasEnabledOnArrival && scene.console.shows("findings")) {
             wasEnabledOnArrival = approve.isEnabled();
         }

@@ -43,7 +43,10 @@ QPushButton* SigningDialog::compose(const QList<QWidget*>& content, FieldForm* f
     connect(form, &FieldForm::edited, this, &SigningDialog::refresh);
     connect(&m_keys, &KeyHolder::changed, this, &SigningDialog::refresh);
     refresh();
-    form->setFocus();
+    // Left as the form's proxy, the first field would make Tab skip those above it.
+    QWidget* firstField = form->focusProxy();
+    form->setFocusProxy(nullptr);
+    (firstField != nullptr ? firstField : m_passphrase)->setFocus();
     return m_sign;
 }
 

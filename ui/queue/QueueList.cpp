@@ -40,7 +40,6 @@ QueueList::QueueList()
     , m_list(named("requests", makeEntryList("Requests", m_filter, new FilteredDelegate(*m_requests, *m_filter))))
 {
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    setFocusProxy(m_list);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);

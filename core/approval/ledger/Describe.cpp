@@ -234,17 +234,18 @@ model::EntryDetail describe(Entry entry)
 
 model::HistoryLine lineOf(const Entry& opening, model::RequestSummary summary)
 {
-    return {.sequence = opening.sequence,
-            .time = opening.time,
-            .kind = EntryKind::Request,
-            .title = "Request",
-            .excerpt = summary.excerpt,
-            .target = summary.target,
-            .agent = summary.agent,
-            .approvers = summary.approvers,
-            .statementClass = summary.statementClass,
-            .verdict = summary.verdict,
-            .request = std::move(summary)};
+    model::HistoryLine line{.sequence = opening.sequence,
+                            .time = opening.time,
+                            .kind = EntryKind::Request,
+                            .title = "Request",
+                            .excerpt = summary.excerpt,
+                            .target = summary.target,
+                            .agent = summary.agent,
+                            .approvers = summary.approvers,
+                            .statementClass = summary.statementClass,
+                            .verdict = summary.verdict};
+    line.request = std::move(summary);
+    return line;
 }
 
 } // namespace countersign::ledger

@@ -20,7 +20,7 @@ constexpr std::size_t longestAbility = 120;
 
 std::string abilityText(const model::Ability& ability, model::Operation operation)
 {
-    const std::string detail = visibleExcerpt(ability.detail, longestAbility);
+    std::string detail = visibleExcerpt(ability.detail, longestAbility);
     if (ability.reach == Reach::Some && !detail.empty()) {
         return detail;
     }

@@ -1,11 +1,32 @@
 #include "access/probe/Examination.h"
 
+#include "sql/Quoting.h"
+#include "sql/Scanner.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 namespace countersign::access {
+namespace {
+
+/// Conditions are evaluated as the owner, so that every row is visible.
+std::string asSeenByRole(std::string_view condition, const std::string& role)
+{
+    std::string text;
+    std::size_t copied = 0;
+    for (const auto& token : sql::scan(condition)) {
+        if (token.is("current_user") || token.is("current_role")) {
+            text += fmt::format("{}{}::pg_catalog.name", condition.substr(copied, token.offset - copied),
+                                sql::quoteLiteral(role));
+            copied = token.end();
+        }
+    }
+    return text.append(condition.substr(copied));
+}
+
+} // namespace
 
 Examination::Examination(Specimen specimen, const TableRule* rule, const Outline& outline)
     : m_specimen(std::move(specimen))
@@ -127,8 +148,8 @@ void Examination::evaluateBranches(Session& session, const Persona& persona)
         for (const auto& branch : branchesOf(isSubjectTo(persona, policy) ? policy.text : "")) {
             auto& trial = m_survey.branches[{policy.name, branch}];
             trial.personas.insert(persona.name);
-            trial.isMet =
-                trial.isMet || outcomesOf(session, fmt::format("({})", fmt::join(branch, ") AND ("))).contains(true);
+            const auto whole = fmt::format("({})", fmt::join(branch, ") AND ("));
+            trial.isMet = trial.isMet || outcomesOf(session, asSeenByRole(whole, persona.role)).contains(true);
         }
     }
 }

@@ -25,6 +25,11 @@ SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState&
             plan.mentioned.merge(code.words);
         }
     }
+    if (plan.mentioned.contains("current_user") || plan.mentioned.contains("current_role")) {
+        for (const auto& persona : rules.personas) {
+            plan.constants.insert(persona.role);
+        }
+    }
     for (const auto& name : scope.relations) {
         plan.lastingColumns.try_emplace(name);
         auto code = codeOfRule(rules, name);

@@ -78,7 +78,7 @@ void DigestMailer::tick()
 
 void DigestMailer::startAttempt(const config::DigestMail& route, os::Time due, os::Time now)
 {
-    const ledger::DigestSent sending{due, m_last ? m_last->until : due - oversight::usualDigestPeriod, now, route.to};
+    ledger::DigestSent sending{due, m_last ? m_last->until : due - oversight::usualDigestPeriod, now, route.to};
     const auto attempt = std::make_shared<std::packaged_task<ledger::DigestSent()>>(
         [this, route, sending, gaps = m_openGaps()]() mutable {
             send(route, sending, std::move(gaps));

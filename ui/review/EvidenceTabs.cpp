@@ -146,14 +146,14 @@ QWidget* makeEvidenceTabs(const Document& document, Passages reasons, Passages d
     }
     tabs->addPage("Settings", detailsTab(document));
 
-    if (report::toneOf(access) == report::Tone::Risk) {
+    const bool isChieflyNewAccess =
+        !losesObjects(impact) && !isCostly(impact) && impact.rows.empty() && !access.observations.empty();
+    if (report::toneOf(access) == report::Tone::Risk || isChieflyNewAccess) {
         tabs->setCurrentIndex(accessIndex);
     } else if (losesObjects(impact)) {
         tabs->setCurrentIndex(objectsIndex);
     } else if (isCostly(impact)) {
         tabs->setCurrentIndex(costIndex);
-    } else if (impact.rows.empty() && !access.observations.empty()) {
-        tabs->setCurrentIndex(accessIndex);
     } else if (impact.rows.empty() && (impact.failure || !impact.schemaDiff.empty())) {
         tabs->setCurrentIndex(schemaIndex);
     } else if (impact.rows.empty() && !impact.isRehearsed) {

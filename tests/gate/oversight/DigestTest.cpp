@@ -11,7 +11,7 @@ class DigestTest : public QObject {
 
     static model::RequestId decideViolation(Office& office, model::DecisionKind kind, const std::string& reason)
     {
-        const auto id = office.open(Office::draft(reason)).id;
+        auto id = office.open(Office::draft(reason)).id;
         office.queue->completeReview(id, {.access = {.verdict = model::Verdict::Violated,
                                                      .findings = {{model::FindingKind::Leak, "It leaks \"a value\"."},
                                                                   {model::FindingKind::Advice, "Add an index."}}}});

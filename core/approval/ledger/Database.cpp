@@ -36,9 +36,11 @@ Database::Database(const std::filesystem::path& file, Access access)
     , m_handle(nullptr, &sqlite3_close)
 {
     sqlite3* handle = nullptr;
-    const int status = access == Access::Write ? sqlite3_open_v2(file.c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr)
-                                               : sqlite3_open_v2(uriForReading(file, access).c_str(), &handle,
-                                                                 SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nullptr);
+    // One thread at a time uses a reader, so it is spared SQLite's lock around every row and column.
+    constexpr int reading = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    const int status = access == Access::Write
+                           ? sqlite3_open_v2(file.c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr)
+                           : sqlite3_open_v2(uriForReading(file, access).c_str(), &handle, reading, nullptr);
     m_handle.reset(handle);
     if (status == SQLITE_CANTOPEN && sqlite3_system_errno(handle) != 0) {
         fail(std::generic_category().message(sqlite3_system_errno(handle)));

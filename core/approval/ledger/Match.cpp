@@ -92,7 +92,7 @@ std::vector<Alternatives> demandsOfText(const Database& database, const std::str
 
 } // namespace
 
-std::string matchOf(const Database& database, const model::HistoryFilter& filter)
+Match matchOf(const Database& database, const model::HistoryFilter& filter)
 {
     auto demands = demandsOfText(database, filter.text);
     const auto require = [&demands](Facet facet, std::string_view value) {
@@ -117,7 +117,8 @@ std::string matchOf(const Database& database, const model::HistoryFilter& filter
     for (const auto& demand : demands) {
         match += fmt::format("{}({})", match.empty() ? "" : " AND ", fmt::join(demand, " OR "));
     }
-    return match.empty() ? phraseOf(tagOf(Facet::Line, "")) : match;
+    // A `*` that was typed has become a space, and one in a name has become digits.
+    return {match.empty() ? phraseOf(tagOf(Facet::Line, "")) : match, match.find('*') != std::string::npos};
 }
 
 } // namespace countersign::ledger

@@ -5,7 +5,14 @@
 
 namespace countersign::ledger {
 
-/// An FTS5 query for all of the filter but its time. Nothing in the filter is read as syntax.
-std::string matchOf(const Database& database, const model::HistoryFilter& filter);
+struct Match {
+    /// In FTS5's syntax.
+    std::string query;
+    /// Whether it leaves FTS5 to find the words that begin in some way.
+    bool hasPrefix = false;
+};
+
+/// For all of the filter but its time. Nothing in the filter is read as syntax.
+Match matchOf(const Database& database, const model::HistoryFilter& filter);
 
 } // namespace countersign::ledger

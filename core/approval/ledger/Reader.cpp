@@ -1,6 +1,7 @@
 #include "ledger/Reader.h"
 
 #include "embedded/ledger.h"
+#include "ledger/Finder.h"
 #include "ledger/Format.h"
 #include "ledger/Replay.h"
 #include "model/Encoding.h"
@@ -63,6 +64,7 @@ std::optional<T> nextEvent(const Database& database, Query& query)
 
 Reader::Reader(const std::filesystem::path& file)
     : m_database(std::make_unique<Database>(file, Database::Access::Read))
+    , m_finder(std::make_unique<Finder>(*m_database))
 {
     checkFormat(*m_database);
 }

@@ -10,6 +10,7 @@
 namespace countersign::ledger {
 
 class Database;
+class Finder;
 
 /// Reads a ledger, beside its writer or without one. One thread at a time may use it. Every call may wait for the
 /// disk, and throws LedgerError.
@@ -54,6 +55,7 @@ private:
     [[nodiscard]] model::RequestSummary summary(const model::RequestId& id) const;
 
     std::unique_ptr<Database> m_database;
+    std::unique_ptr<Finder> m_finder;
 };
 
 } // namespace countersign::ledger

@@ -1,7 +1,6 @@
-#include "embedded/ledger.h"
 #include "ledger/Database.h"
 #include "ledger/Describe.h"
-#include "ledger/Match.h"
+#include "ledger/Finder.h"
 #include "ledger/Reader.h"
 #include "ledger/SearchTerms.h"
 #include "model/Timestamp.h"
@@ -75,17 +74,15 @@ model::HistoryLines Reader::search(const model::HistoryFilter& filter, std::size
 {
     const Transaction snapshot(*m_database, Database::Access::Read);
     Chronology chronology(*m_database);
-    const std::string match = matchOf(*m_database, filter);
     const auto end = chronology.end(filter);
-    Query found(*m_database, embedded::ledger::searchPage);
-    found.with(match, chronology.begin(filter), std::min(end, before.value_or(end)),
-               static_cast<std::int64_t>(limit) + 1);
+    const auto found =
+        m_finder->newest(filter, chronology.begin(filter), std::min(end, before.value_or(end)), limit + 1);
 
     model::HistoryLines page;
-    while (found.next()) {
+    for (const std::int64_t sequence : found) {
         if (page.lines.size() == limit) {
             page.hasMore = true;
-        } else if (auto whole = detail(found.integer(0))) {
+        } else if (auto whole = detail(sequence)) {
             page.lines.push_back(std::move(whole->line));
         }
     }
@@ -105,19 +102,12 @@ model::Timeline Reader::timeline(const model::HistoryFilter& filter, std::size_t
     auto timeline =
         periodsCovering(first, std::max(first, chronology.timeOf(end - 1)), std::max<std::size_t>(mostPeriods, 2));
 
-    const std::string match = matchOf(*m_database, filter);
-    Query found(*m_database, embedded::ledger::searchAll);
-    std::size_t period = 0;
-    os::Time periodEnd = timeline.start + timeline.step;
-    auto nextPeriodsFirst = chronology.firstFrom(periodEnd);
-    for (found.with(match, begin, end); found.next();) {
-        while (found.integer(0) >= nextPeriodsFirst && period + 1 < timeline.counts.size()) {
-            ++period;
-            periodEnd += timeline.step;
-            nextPeriodsFirst = chronology.firstFrom(periodEnd);
-        }
-        ++timeline.counts[period];
+    std::vector<std::int64_t> bounds{begin};
+    for (auto time = timeline.start + timeline.step; bounds.size() < timeline.counts.size(); time += timeline.step) {
+        bounds.push_back(std::clamp(chronology.firstFrom(time), begin, end));
     }
+    bounds.push_back(end);
+    timeline.counts = m_finder->countBetween(filter, bounds);
     return timeline;
 }
 

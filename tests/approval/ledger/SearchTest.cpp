@@ -25,6 +25,8 @@ private slots:
     void pages();
     void followsARequest();
     void countsByPeriod();
+    void pagesAndCountsTheStartOfManyWords();
+    void keepsNoMatchesPastAChange();
     void offersNoNameThatAStrangerMadeUp();
     void showsAWholeEntry();
     void rebuildsItsIndex();
@@ -42,6 +44,7 @@ private:
     /// Each entry comes an hour after the last, so entry N is at `hour(N)`.
     void write(const std::vector<ledger::Event>& events);
     /// The lines' sequence numbers.
+    [[nodiscard]] static QString listed(const model::HistoryLines& page);
     [[nodiscard]] QString found(const model::HistoryFilter& filter, std::size_t limit = 100,
                                 std::optional<std::int64_t> before = {}) const;
 
@@ -61,7 +64,11 @@ void SearchTest::write(const std::vector<ledger::Event>& events)
 QString SearchTest::found(const model::HistoryFilter& filter, std::size_t limit,
                           std::optional<std::int64_t> before) const
 {
-    const auto page = ledger::Reader(file()).search(filter, limit, before);
+    return listed(ledger::Reader(file()).search(filter, limit, before));
+}
+
+QString SearchTest::listed(const model::HistoryLines& page)
+{
     QStringList numbers;
     for (const auto& line : page.lines) {
         numbers << QString::number(line.sequence);
@@ -167,6 +174,34 @@ void SearchTest::countsByPeriod()
     QVERIFY((reader.timeline({}, 4) == model::Timeline{m_start, 3h, {2, 1, 2, 2}}));
     QVERIFY((reader.timeline({"teams"}, 4) == model::Timeline{m_start, 3h, {1, 0, 1, 0}}));
     QVERIFY((reader.timeline({.since = hour(8)}, 3) == model::Timeline{hour(8), 1h, {1, 1, 1}}));
+}
+
+void SearchTest::pagesAndCountsTheStartOfManyWords()
+{
+    std::vector<ledger::Event> logins;
+    for (int number = 11; number <= 30; ++number) {
+        logins.emplace_back(ledger::LoginFailed{"guest" + std::to_string(number), "192.0.2.7", "wrong password"});
+    }
+    write(logins);
+    const ledger::Reader reader(file());
+    QCOMPARE(listed(reader.search({"gue"}, 3)), "30 29 28 and more");
+    QCOMPARE(listed(reader.search({"gue"}, 3, 14)), "13 12 11");
+    QCOMPARE(listed(reader.search({"gue", hour(20), hour(23)}, 3)), "22 21 20");
+    QCOMPARE(listed(reader.search({"gue", hour(23), hour(20)}, 3)), "");
+    QVERIFY((reader.timeline({"gue"}, 4) == model::Timeline{m_start, 12h, {1, 12, 7}}));
+    QVERIFY((reader.timeline({"gue", hour(13), hour(20)}, 3) == model::Timeline{hour(12), 3h, {2, 3, 2}}));
+    QCOMPARE(listed(reader.search({.text = "gue", .agent = "guest17"}, 3)), "17");
+}
+
+void SearchTest::keepsNoMatchesPastAChange()
+{
+    const ledger::Reader reader(file());
+    const model::HistoryFilter reviewing{.text = "züri", .state = State::Reviewing};
+    QCOMPARE(listed(reader.search(reviewing, 3)), "");
+    write({ledger::RequestOpened{.request = "second", .excerpt = "drop table zürich"}});
+    QCOMPARE(listed(reader.search(reviewing, 3)), "11");
+    write({ledger::RequestClosed{"second", {State::Expired}}});
+    QCOMPARE(listed(reader.search(reviewing, 3)), "");
 }
 
 void SearchTest::offersNoNameThatAStrangerMadeUp()

@@ -36,10 +36,12 @@ std::vector<Search> searches()
 }
 
 /// The median, and the least and the greatest, in milliseconds.
-std::string timeRounds(int rounds, const std::function<void()>& action)
+std::string timeRounds(const std::filesystem::path& socket, int rounds, const std::function<void()>& action)
 {
     std::vector<double> times;
     for (int round = 0; round < rounds; ++round) {
+        // The gate keeps the matches of its last search, which must not spare a round its work.
+        control::Client(socket).search({{.target = "no such target"}});
         const auto start = std::chrono::steady_clock::now();
         action();
         times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
@@ -53,13 +55,13 @@ void measure(const std::filesystem::path& socket, int rounds)
     fmt::print("| Search | Lines found | First page, ms | With timeline and choices, ms |\n|---|---|---|---|\n");
     for (const Search& search : searches()) {
         model::Timeline timeline;
-        const auto whole = timeRounds(rounds, [&] {
+        const auto whole = timeRounds(socket, rounds, [&] {
             control::Client gate(socket);
             gate.search({search.filter});
             timeline = gate.timeline({search.filter});
             gate.filterChoices();
         });
-        const auto page = timeRounds(rounds, [&] { control::Client(socket).search({search.filter}); });
+        const auto page = timeRounds(socket, rounds, [&] { control::Client(socket).search({search.filter}); });
         fmt::print("| {} | {} | {} | {} |\n", search.name, std::reduce(timeline.counts.begin(), timeline.counts.end()),
                    page, whole);
     }

@@ -25,6 +25,7 @@ std::vector<Search> searches()
             {"Two common words", {"insert unusual"}},
             {"Common words that never meet", {"insert select"}},
             {"A table's name", {"public.orders_17"}},
+            {"A pasted statement", {"insert into orders_17 (id, reference, body) values ($1, $2, $3)"}},
             {"The start of very many words", {"ref"}},
             {"Target and agent", {.target = "app", .agent = "agent-3"}},
             {"Approver, verdict and outcome",

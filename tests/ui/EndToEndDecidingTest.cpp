@@ -1,4 +1,5 @@
 #include "Deployment.h"
+#include "os/Files.h"
 
 using namespace countersign;
 
@@ -81,6 +82,30 @@ private slots:
         EVENTUALLY(m_alice->text("runDetail").contains("division by zero"));
         VERIFY_CONTAINS(m_alice->text("runDetail"), "Approved by alice and bob");
         QVERIFY(m_alice->text("runState").startsWith("Failed"));
+    }
+
+    void aLapsedApprovalCanBeGivenAgain()
+    {
+        test::Gate& gate = m_site->gate;
+        gate.configure({.approvals = 2});
+        gate.reload();
+        os::Process psql(m_site->psql("delete from teams where id = 7"));
+        // With her other key, which then leaves the approvers' file.
+        const model::RequestId id = gate.nextPending().id;
+        QCOMPARE(
+            gate.countersign({"approve", id, "--ssh-key", gate.sshKeyFile(), "--confirm", test::Gate::target}).errors,
+            "");
+        EVENTUALLY_EQUAL(m_alice->text("signatures"), "Needs 2 approvers. Signed by alice.");
+        os::writeFile(gate.approversFile(), signing::allowedSignersLine("alice", gate.key().publicKey()) + '\n');
+        gate.enrol("bob", m_bob->keys().publicKey().value());
+        EVENTUALLY_EQUAL(m_alice->text("signatures"), "Needs 2 approvers. Nobody has signed yet.");
+
+        fillInApproval(*m_bob);
+        m_bob->sign();
+        EVENTUALLY_EQUAL(m_alice->text("signatures"), "Needs 2 approvers. Signed by bob.");
+        fillInApproval(*m_alice);
+        m_alice->sign();
+        QCOMPARE(psql.wait(), 0);
     }
 };
 

@@ -240,8 +240,13 @@ void HistoryTest::exportTo(int format, const std::filesystem::path& file)
 void HistoryTest::exportsBothFormats()
 {
     const std::filesystem::path lines = m_site->gate.folder() / "all.jsonl";
+    choose("outcomeFilter", "Rejected");
+    EVENTUALLY_EQUAL(entries(), QStringList(drop));
+    QMenu& menu = *m_console->window().findChild<QMenu*>("exportMenu");
+    VERIFY_CONTAINS(menu.actions().back()->text(), "whatever the search and the filters");
+    test::photograph(menu, "history-export-menu");
     exportTo(0, lines);
-    VERIFY_CONTAINS(m_console->text("exportStatus"), "Exported the whole ledger");
+    VERIFY_CONTAINS(m_console->text("exportStatus"), "Exported the whole ledger, unfiltered");
     QVERIFY(os::readFile(lines).starts_with('{'));
     QVERIFY(os::readFile(lines).find("Platypus") != std::string::npos);
     photograph("history-exported");

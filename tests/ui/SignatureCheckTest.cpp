@@ -5,6 +5,7 @@
 #include "support/Registry.h"
 #include "ui/history/EntryPane.h"
 #include "ui/history/EntryView.h"
+#include "ui/review/RequestPane.h"
 
 using namespace countersign;
 
@@ -17,6 +18,7 @@ private slots:
     void tellsWhatIsWrongWithAReceipt();
     void refusesAnActThatWasNotSignedSo();
     void warnsOfARunInDoubt();
+    void saysNothingUntilTheRequestHasBeenRead();
 
 private:
     static model::RequestRecord& approvedRecord(test::ScriptedGate& gate, const signing::SigningKey& key);
@@ -109,6 +111,23 @@ void SignatureCheckTest::warnsOfARunInDoubt()
     pane.open({.sequence = 1, .request = record.summary});
     EVENTUALLY_EQUAL(test::textIn(pane, "outcomeState"), "In doubt");
     VERIFY_CONTAINS(test::textIn(pane, "outcome"), "never retries");
+}
+
+void SignatureCheckTest::saysNothingUntilTheRequestHasBeenRead()
+{
+    test::ScriptedGate gate;
+    const model::RequestRecord& record = approvedRecord(gate, gate.key());
+    ui::GateLink link(gate.socket());
+    QStringList said;
+    ui::EntryPane pane(link);
+    pane.show();
+    EVENTUALLY(link.gate());
+    connect(pane.findChild<ui::RequestPane*>(), &ui::RequestPane::changed, &pane,
+            [&] { said << test::textIn(pane, "signatures"); });
+    pane.open({.sequence = 1, .request = record.summary});
+    EVENTUALLY(test::textIn(pane, "signatures").contains("valid"));
+    said.removeDuplicates();
+    QCOMPARE(said, (QStringList{"", test::textIn(pane, "signatures")}));
 }
 
 COUNTERSIGN_TEST(SignatureCheckTest)

@@ -55,7 +55,7 @@ void ExportBar::begin(model::ExportFormat format)
 {
     const bool isCsv = format == model::ExportFormat::Csv;
     const QString suffix = isCsv ? "csv" : "jsonl";
-    auto* dialog = named("exportDialog", new QFileDialog(window(), "Export the whole history"));
+    auto* dialog = named("exportDialog", new QFileDialog(window(), "Export the whole ledger, unfiltered"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilter(isCsv ? "CSV (*.csv)" : "JSON Lines (*.jsonl)");
@@ -72,7 +72,7 @@ void ExportBar::start(model::ExportFormat format, const std::filesystem::path& f
         return;
     }
     m_isCancelled = false;
-    m_status->say("Exporting…", Tone::Neutral);
+    m_status->say("Exporting the whole ledger…", Tone::Neutral);
     m_progress->setRange(0, 0);
     setRunning(true);
     m_worker.post([this, format, file] {
@@ -99,7 +99,7 @@ try {
         return page;
     };
     const std::int64_t count = control::writeExport(source, format, file);
-    return {"Exported the whole ledger, " + entriesText(count) + ", to " + visibleMessage(file.native()),
+    return {"Exported the whole ledger, unfiltered: " + entriesText(count) + ", to " + visibleMessage(file.native()),
             Tone::Neutral};
 } catch (const ExportCancelled&) {
     return {"The export was cancelled, and no file was written.", Tone::Neutral};
@@ -109,7 +109,7 @@ try {
 
 void ExportBar::showProgress(std::int64_t done, std::int64_t total)
 {
-    m_status->setText("Exporting… " + toQt(report::number(done)) + " of " + entriesText(total));
+    m_status->setText("Exporting the whole ledger… " + toQt(report::number(done)) + " of " + entriesText(total));
     m_progress->setRange(0, progressSteps);
     m_progress->setValue(static_cast<int>(done * progressSteps / std::max<std::int64_t>(total, 1)));
 }

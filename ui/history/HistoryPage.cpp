@@ -112,6 +112,9 @@ QPushButton* HistoryPage::makeExportButton()
     menu->addAction("&JSON Lines, to verify offline…", this,
                     [this] { m_export->begin(model::ExportFormat::JsonLines); });
     menu->addAction("&CSV, for a spreadsheet…", this, [this] { m_export->begin(model::ExportFormat::Csv); });
+    menu->addSeparator();
+    // A ledger with entries left out could not be told from one that was tampered with.
+    menu->addAction("Both hold the whole ledger, whatever the search and the filters")->setEnabled(false);
     button->setMenu(menu);
     connect(m_export, &ExportBar::runningChanged, button,
             [this, button] { button->setDisabled(m_export->isRunning()); });

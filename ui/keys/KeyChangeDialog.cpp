@@ -87,19 +87,6 @@ void KeyChangeDialog::submit()
     });
 }
 
-void KeyChangeDialog::offThread(std::function<os::Job()> work)
-{
-    m_worker.post([this, work = std::move(work)] {
-        os::Job next;
-        try {
-            next = work();
-        } catch (const std::exception& error) {
-            next = [this, problem = toQt(error.what())] { fail(problem); };
-        }
-        QMetaObject::invokeMethod(this, std::move(next), Qt::QueuedConnection);
-    });
-}
-
 void KeyChangeDialog::fail(const QString& problem)
 {
     m_isBusy = false;

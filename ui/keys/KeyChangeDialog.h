@@ -27,8 +27,6 @@ protected:
     /// Ends in `fail` or `finishWith`. `current` is what the keychain holds at this moment.
     virtual void change(const signing::SealedKey& current) = 0;
 
-    /// Runs `work` on a worker, and then the job that it returns on this thread.
-    void offThread(std::function<os::Job()> work);
     void fail(const QString& problem);
     void failOnPassphrase();
     void finishWith(const signing::SealedKey& replacement);
@@ -42,7 +40,6 @@ private:
     Label* m_status;
     QLineEdit* m_passphrase;
     bool m_isBusy = false;
-    os::WorkerPool m_worker{1};
 };
 
 } // namespace countersign::ui

@@ -2,6 +2,7 @@
 
 #include "keychain/Keychain.h"
 #include "ui/style/Wording.h"
+#include "ui/work/OffThread.h"
 
 #include <QCoreApplication>
 #include <QPointer>
@@ -58,11 +59,10 @@ void KeyHolder::load()
 void KeyHolder::create(const QString& passphrase)
 {
     enter(State::Creating);
-    offThread(
-        [this, passphrase]() -> os::Job {
-            const auto sealed = signing::SealedKey::seal(signing::SigningKey::generate(), passphrase.toStdString());
-            return [this, sealed] { store(sealed); };
-        },
+    runOffThread(
+        this,
+        [passphrase] { return signing::SealedKey::seal(signing::SigningKey::generate(), passphrase.toStdString()); },
+        [this](const signing::SealedKey& sealed) { store(sealed); },
         [this](const QString& fault) { enter(State::Missing, fault); });
 }
 
@@ -85,22 +85,21 @@ void KeyHolder::unlock(const QString& passphrase, QObject* context, std::functio
             done(problem);
         }
     };
-    offThread(
-        [this, sealed = m_sealed.value(), passphrase, finish, locks = m_locks]() -> os::Job {
-            return [this, key = sealed.unseal(passphrase.toStdString()), finish, locks] {
-                if (locks != m_locks) {
-                    finish("The key was locked meanwhile. Try again.");
-                    return;
-                }
-                if (!key) {
-                    finish("That is not this key's passphrase. Try again.");
-                    return;
-                }
-                m_unsealed = key;
-                m_lockTimer.start();
-                enter(State::Unlocked);
-                finish(std::nullopt);
-            };
+    runOffThread(
+        this, [sealed = m_sealed.value(), passphrase] { return sealed.unseal(passphrase.toStdString()); },
+        [this, finish, locks = m_locks](const std::optional<signing::SigningKey>& key) {
+            if (locks != m_locks) {
+                finish("The key was locked meanwhile. Try again.");
+                return;
+            }
+            if (!key) {
+                finish("That is not this key's passphrase. Try again.");
+                return;
+            }
+            m_unsealed = key;
+            m_lockTimer.start();
+            enter(State::Unlocked);
+            finish(std::nullopt);
         },
         finish);
 }
@@ -129,19 +128,6 @@ void KeyHolder::lock()
         m_unsealed.reset();
         enter(State::Locked);
     }
-}
-
-void KeyHolder::offThread(std::function<os::Job()> work, std::function<void(const QString&)> onFault)
-{
-    m_worker.post([this, work = std::move(work), onFault = std::move(onFault)] {
-        os::Job next;
-        try {
-            next = work();
-        } catch (const std::exception& error) {
-            next = [onFault, fault = toQt(error.what())] { onFault(fault); };
-        }
-        QMetaObject::invokeMethod(this, std::move(next), Qt::QueuedConnection);
-    });
 }
 
 void KeyHolder::enter(State state, const QString& problem)

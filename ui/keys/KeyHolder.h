@@ -1,11 +1,12 @@
 #pragma once
 
-#include "os/WorkerPool.h"
 #include "signing/Approvers.h"
 #include "signing/SealedKey.h"
 
 #include <QObject>
 #include <QTimer>
+
+#include <functional>
 
 namespace countersign::ui {
 
@@ -53,8 +54,6 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    /// Runs `work` on the worker, and then the job that it returns on this object's thread.
-    void offThread(std::function<os::Job()> work, std::function<void(const QString&)> onFault);
     void store(const signing::SealedKey& sealed);
     void enter(State state, const QString& problem = {});
 
@@ -65,7 +64,6 @@ private:
     QTimer m_lockTimer;
     /// Unsealing takes a while, and a lock that comes meanwhile must win.
     unsigned m_locks = 0;
-    os::WorkerPool m_worker{1};
 };
 
 } // namespace countersign::ui

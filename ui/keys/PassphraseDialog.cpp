@@ -1,6 +1,7 @@
 #include "ui/keys/PassphraseDialog.h"
 
 #include "ui/style/Wording.h"
+#include "ui/work/OffThread.h"
 
 #include <QLineEdit>
 
@@ -27,13 +28,16 @@ void PassphraseDialog::change(const signing::SealedKey& current)
         fail("The two new passphrases differ. Type the same one twice.");
         return;
     }
-    offThread([this, current, present = passphrase(), wanted]() -> os::Job {
-        const auto key = current.unseal(present);
-        if (!key) {
-            return [this] { failOnPassphrase(); };
-        }
-        return [this, resealed = signing::SealedKey::seal(*key, wanted)] { finishWith(resealed); };
-    });
+    runOffThread(
+        this,
+        [current, present = passphrase(), wanted] {
+            const auto key = current.unseal(present);
+            return key ? std::optional(signing::SealedKey::seal(*key, wanted)) : std::nullopt;
+        },
+        [this](const std::optional<signing::SealedKey>& resealed) {
+            resealed ? finishWith(*resealed) : failOnPassphrase();
+        },
+        [this](const QString& problem) { fail(problem); });
 }
 
 } // namespace countersign::ui

@@ -1,8 +1,7 @@
 #include "ui/keys/RotationDialog.h"
 
 #include "ui/style/Wording.h"
-
-#include <algorithm>
+#include "ui/work/OffThread.h"
 
 namespace countersign::ui {
 
@@ -34,17 +33,23 @@ void RotationDialog::begin(const signing::SealedKey& current, const control::Gat
         const auto* successor = std::get_if<signing::SealedKey>(&earlier);
         if (const auto* failure = std::get_if<keychain::Failure>(&earlier)) {
             fail(toQt(failure->message));
-        } else if (successor != nullptr && successor->publicKey() != current.publicKey() &&
-                   std::ranges::count(gate.approvers, successor->publicKey(), &signing::Approver::key) > 0) {
+        } else if (successor != nullptr && signing::isInterruptedRotation(current, *successor, gate.approvers)) {
             finishWith(*successor);
         } else {
-            offThread([this, current, present = passphrase(), fingerprint = gate.key.fingerprint()]() -> os::Job {
-                return [this, rotation = signing::makeRotation(current, present, fingerprint, os::now())] {
-                    rotation ? storeAndSend(*rotation) : failOnPassphrase();
-                };
-            });
+            makeSuccessor(current, gate.key.fingerprint());
         }
     });
+}
+
+void RotationDialog::makeSuccessor(const signing::SealedKey& current, const std::string& gate)
+{
+    runOffThread(
+        this,
+        [current, present = passphrase(), gate] { return signing::makeRotation(current, present, gate, os::now()); },
+        [this](const std::optional<signing::Rotation>& rotation) {
+            rotation ? storeAndSend(*rotation) : failOnPassphrase();
+        },
+        [this](const QString& problem) { fail(problem); });
 }
 
 void RotationDialog::storeAndSend(const signing::Rotation& rotation)

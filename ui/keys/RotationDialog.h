@@ -16,6 +16,7 @@ protected:
 
 private:
     void begin(const signing::SealedKey& current, const control::GateInfo& gate);
+    void makeSuccessor(const signing::SealedKey& current, const std::string& gate);
     void storeAndSend(const signing::Rotation& rotation);
     void send(const signing::Rotation& rotation);
 

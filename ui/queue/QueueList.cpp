@@ -34,7 +34,7 @@ private:
 } // namespace
 
 QueueList::QueueList()
-    : m_requests(new RequestListModel(RequestListModel::Order::OldestFirst, this))
+    : m_requests(new RequestListModel(this))
     , m_filter(new QueueFilter(*m_requests, this))
     , m_filterBar(new QueueFilterBar)
     , m_list(named("requests", makeEntryList("Requests", m_filter, new FilteredDelegate(*m_requests, *m_filter))))

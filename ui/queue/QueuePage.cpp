@@ -5,9 +5,9 @@
 #include "ui/queue/QueueList.h"
 #include "ui/queue/RunPanel.h"
 #include "ui/review/Clipped.h"
-#include "ui/review/OffThread.h"
 #include "ui/style/EntryDelegate.h"
 #include "ui/style/Wording.h"
+#include "ui/work/OffThread.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -32,16 +32,6 @@ QWidget* aboveEachOther(QWidget* content, QWidget* actions, Qt::Alignment side =
     column->addWidget(content, 1);
     column->addWidget(actions, 0, side);
     return both;
-}
-
-/// Null if the bytes cannot be read. The review says why.
-std::shared_ptr<const Document> documentIfReadable(const model::RequestId& id, const std::string& bytes)
-{
-    try {
-        return std::make_shared<const Document>(id, bytes);
-    } catch (const std::exception&) {
-        return nullptr;
-    }
 }
 
 } // namespace
@@ -185,8 +175,10 @@ void QueuePage::fetchDocument(const model::RequestId& id)
         const auto* record = std::get_if<model::RequestRecord>(&reply);
         if (record != nullptr && record->document) {
             runOffThread(
-                this, [id, bytes = *record->document] { return documentIfReadable(id, bytes); },
-                [this, id](const std::shared_ptr<const Document>& document) { receive(id, document); });
+                this, [id, bytes = *record->document] { return std::make_shared<const Document>(id, bytes); },
+                [this, id](const std::shared_ptr<const Document>& document) { receive(id, document); },
+                // Its review says why it cannot be read.
+                [this, id](const QString& /*problem*/) { receive(id, nullptr); });
         }
     });
 }

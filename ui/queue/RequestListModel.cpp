@@ -11,12 +11,6 @@
 
 namespace countersign::ui {
 
-RequestListModel::RequestListModel(Order order, QObject* parent)
-    : QAbstractListModel(parent)
-    , m_order(order)
-{
-}
-
 int RequestListModel::rowCount(const QModelIndex& parent) const
 {
     return parent.isValid() ? 0 : static_cast<int>(m_entries.size());
@@ -50,27 +44,17 @@ QModelIndex RequestListModel::indexOf(const model::RequestId& id) const
 
 void RequestListModel::put(const model::RequestSummary& summary)
 {
-    const auto next = std::ranges::find_if(m_entries, [&](const Entry& entry) {
-        return (entry.summary.created > summary.created) == (m_order == Order::OldestFirst);
-    });
-    place(summary, static_cast<int>(next - m_entries.begin()));
-}
-
-void RequestListModel::append(const model::RequestSummary& summary)
-{
-    place(summary, rowCount());
-}
-
-void RequestListModel::place(const model::RequestSummary& summary, int rowIfNew)
-{
     if (const QModelIndex listed = indexOf(summary.id); listed.isValid()) {
         m_entries[listed.row()].summary = summary;
         emit dataChanged(listed, listed);
-    } else {
-        beginInsertRows({}, rowIfNew, rowIfNew);
-        m_entries.insert(rowIfNew, {summary, std::nullopt, {}});
-        endInsertRows();
+        return;
     }
+    const auto next =
+        std::ranges::find_if(m_entries, [&](const Entry& entry) { return entry.summary.created > summary.created; });
+    const int row = static_cast<int>(next - m_entries.begin());
+    beginInsertRows({}, row, row);
+    m_entries.insert(row, {summary, std::nullopt, {}});
+    endInsertRows();
 }
 
 void RequestListModel::setTitle(const model::RequestId& id, const QString& title, const report::Remark& access)

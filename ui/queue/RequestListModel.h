@@ -15,9 +15,7 @@ class RequestListModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    enum class Order { OldestFirst, NewestFirst };
-
-    RequestListModel(Order order, QObject* parent);
+    using QAbstractListModel::QAbstractListModel;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -39,9 +37,6 @@ public:
     /// Adds or updates a request that is the newest of those made in its second.
     void put(const model::RequestSummary& summary);
 
-    /// Adds or updates a request that comes after all that are listed.
-    void append(const model::RequestSummary& summary);
-
     void setTitle(const model::RequestId& id, const QString& title, const report::Remark& access = {});
     void setDocument(const model::RequestId& id, std::shared_ptr<const Document> document);
     void remove(const model::RequestId& id);
@@ -56,9 +51,7 @@ private:
     };
 
     const Entry& entryAt(int row) const { return m_entries.at(row); }
-    void place(const model::RequestSummary& summary, int rowIfNew);
 
-    Order m_order;
     QList<Entry> m_entries;
 };
 

@@ -1,10 +1,10 @@
 #include "ui/review/RequestPane.h"
 
 #include "report/Headline.h"
-#include "ui/review/OffThread.h"
 #include "ui/review/ReviewView.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/Wording.h"
+#include "ui/work/OffThread.h"
 
 namespace countersign::ui {
 namespace {
@@ -22,21 +22,15 @@ Notice noticeWithoutReview(const model::RequestSummary& summary)
 /// Smaller requests are read so quickly that a notice would only flicker.
 constexpr std::size_t leastBytesWorthANotice = 200'000;
 
-/// A document with its review, or else the problem.
 struct Reading {
     std::shared_ptr<const Document> document;
     std::shared_ptr<Review> review;
-    QString problem;
 };
 
 Reading readingOf(const model::RequestId& id, const std::string& bytes)
 {
-    try {
-        const auto document = std::make_shared<const Document>(id, bytes);
-        return {document, std::make_shared<Review>(*document)};
-    } catch (const std::exception& error) {
-        return {.problem = visibleMessage(error.what())};
-    }
+    const auto document = std::make_shared<const Document>(id, bytes);
+    return {document, std::make_shared<Review>(*document)};
 }
 
 } // namespace
@@ -124,21 +118,23 @@ void RequestPane::read(std::string bytes)
                    ? Notice()
                    : Notice{"Reading a large request…", "Its review appears here in a moment."});
     m_reading = std::make_shared<const std::string>(std::move(bytes));
-    const auto show = [this, asked = m_reading](const Reading& reading) {
-        if (asked != m_reading) {
-            return;
-        }
-        if (reading.document) {
-            showReview(reading.document, std::move(*reading.review));
-        } else {
-            showNotice({"This console cannot read the request",
-                        reading.problem +
-                            "\nIt signs nothing that it cannot show. Use a console of the same version as the gate."});
-        }
-        emit changed();
-    };
     runOffThread(
-        this, [id = m_id, asked = m_reading] { return readingOf(id, *asked); }, show);
+        this, [id = m_id, asked = m_reading] { return readingOf(id, *asked); },
+        [this, asked = m_reading](const Reading& reading) {
+            if (asked == m_reading) {
+                showReview(reading.document, std::move(*reading.review));
+                emit changed();
+            }
+        },
+        [this, asked = m_reading](const QString& problem) {
+            if (asked == m_reading) {
+                showNotice(
+                    {"This console cannot read the request",
+                     problem +
+                         "\nIt signs nothing that it cannot show. Use a console of the same version as the gate."});
+                emit changed();
+            }
+        });
 }
 
 void RequestPane::showReview(std::shared_ptr<const Document> document, Review review)

@@ -126,6 +126,12 @@ std::optional<Rotation> makeRotation(const SealedKey& current, std::string_view 
     return Rotation{SealedKey::seal(newKey, passphrase), makeAct(gate, std::move(deed), {}, now, signerFor(*oldKey))};
 }
 
+bool isInterruptedRotation(const SealedKey& current, const SealedKey& successor, const Approvers& approvers)
+{
+    return successor.publicKey() != current.publicKey() &&
+           std::ranges::count(approvers, successor.publicKey(), &Approver::key) > 0;
+}
+
 model::RevokeApprover revocationOf(const std::string& name, const Approvers& approvers)
 {
     model::RevokeApprover revocation{name};

@@ -48,6 +48,11 @@ struct Rotation {
 std::optional<Rotation> makeRotation(const SealedKey& current, std::string_view passphrase, const std::string& gate,
                                      os::Time now);
 
+/// Whether the gate took `successor` in a rotation that ended before the keychain gave up `current`. That rotation is
+/// then to be finished: a new one would overwrite the only key that the gate accepts.
+[[nodiscard]] bool isInterruptedRotation(const SealedKey& current, const SealedKey& successor,
+                                         const Approvers& approvers);
+
 /// Of every key that this person has now.
 model::RevokeApprover revocationOf(const std::string& name, const Approvers& approvers);
 

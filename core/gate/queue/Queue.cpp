@@ -271,6 +271,12 @@ void Queue::expireIfDue(const TicketPtr& ticket)
     if (ticket->phase <= Phase::Pending) {
         if (now >= ticket->request.expires) {
             close(ticket, {State::Expired, "It was not decided within its lifetime."}, Refusal::Kind::Expired);
+            return;
+        }
+        const std::size_t given = ticket->approvals.size();
+        ticket->dropLapsedApprovals(m_approvers, now);
+        if (ticket->approvals.size() < given) {
+            announce(*ticket);
         }
     } else if (ticket->phase < Phase::Running) {
         if (const auto why = ticket->dropLapsedApprovals(m_approvers, now)) {

@@ -59,9 +59,6 @@ void Queue::decide(const model::RequestId& id, const model::Receipt& receipt, st
     if (ticket) {
         expireIfDue(ticket);
     }
-    if (ticket && ticket->phase == Ticket::Phase::Pending) {
-        ticket->dropLapsedApprovals(m_approvers, m_clock());
-    }
     const auto verification = judge(id, receipt);
     if (const auto* verified = std::get_if<signing::VerifiedReceipt>(&verification)) {
         accept(ticket, *verified, std::move(done));

@@ -53,6 +53,11 @@ void Ticket::refreshSummary()
     record.summary.isAwaited = isOpen && (waiter || phase == Phase::Running);
     record.summary.awaitedUntil = isOpen && waiter ? std::optional(awaitedUntil) : std::nullopt;
     record.summary.approvalsNeeded = isOpen ? std::optional(approvalsNeeded) : std::nullopt;
+    if (phase == Phase::Pending) {
+        std::erase_if(record.summary.approvers, [this](const std::string& name) {
+            return std::ranges::count(approvals, name, &signing::VerifiedReceipt::approver) == 0;
+        });
+    }
 }
 
 bool Ticket::isJoinableBy(const model::Request& draft) const

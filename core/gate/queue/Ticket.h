@@ -30,7 +30,8 @@ struct Ticket {
     /// Whether the draft is the same agent's identical resend of this request, which no one else is waiting for.
     [[nodiscard]] bool isJoinableBy(const model::Request& draft) const;
 
-    /// Brings up to date what the summary says and the ledger does not hold: who waits, and for how many approvers.
+    /// Brings up to date what the summary says and the ledger does not hold: who waits, for how many approvers, and
+    /// whose approvals still count.
     void refreshSummary();
 
     /// Forgets the approvals that have expired or whose key is no longer enrolled. Returns why there are then too few.

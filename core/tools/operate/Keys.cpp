@@ -7,7 +7,6 @@
 
 #include <QCoreApplication>
 
-#include <algorithm>
 #include <ostream>
 
 namespace countersign::operate {
@@ -68,8 +67,7 @@ signing::SealedKey enrolSuccessor(control::Client& gate, const signing::SealedKe
         throw Error(failure->message);
     }
     const auto* successor = std::get_if<signing::SealedKey>(&earlier);
-    if (successor != nullptr && successor->publicKey() != current.publicKey() &&
-        std::ranges::count(info.approvers, successor->publicKey(), &signing::Approver::key) > 0) {
+    if (successor != nullptr && signing::isInterruptedRotation(current, *successor, info.approvers)) {
         return *successor;
     }
     const std::string passphrase = readPassphrase(passphrasePrompt);

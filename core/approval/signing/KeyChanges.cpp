@@ -25,11 +25,6 @@ bool isHeldByAnother(const Approver& approver, const Approvers& approvers)
 
 } // namespace
 
-bool KeyChanges::concerns(const model::Deed& deed)
-{
-    return std::holds_alternative<model::RotateKey>(deed) || std::holds_alternative<model::RevokeApprover>(deed);
-}
-
 void KeyChanges::record(const model::AcceptedReceipt& act)
 {
     const model::Deed deed = model::decodeAct(act.receipt.decision).deed;

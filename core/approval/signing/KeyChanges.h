@@ -12,8 +12,6 @@ namespace countersign::signing {
 /// cannot write. Each key still counts only while the file has it, or the key that it descends from.
 class KeyChanges {
 public:
-    [[nodiscard]] static bool concerns(const model::Deed& deed);
-
     /// Passes over an act of another kind. Throws model::FormatError or Error for one that no gate would accept.
     void record(const model::AcceptedReceipt& act);
 

@@ -1,7 +1,6 @@
 #include "queue/Freezes.h"
 
-#include "ledger/Reader.h"
-#include "model/Encoding.h"
+#include "ledger/StoredActs.h"
 #include "model/Text.h"
 
 #include <fmt/core.h>
@@ -23,12 +22,9 @@ auto liftedBy(const model::Unfreeze& deed)
 
 Freezes::Freezes(const std::filesystem::path& ledger)
 {
-    for (const auto& [nonce, accepted] : ledger::Reader(ledger).acceptedActs()) {
-        try {
-            apply(model::decodeAct(accepted.receipt.decision), accepted.approver);
-        } catch (const model::FormatError& error) {
-            throw ledger::LedgerError(fmt::format("{}: the act {} cannot be read, and may be a freeze: {}",
-                                                  ledger.string(), nonce, error.what()));
+    for (const auto& stored : ledger::storedActs(ledger)) {
+        if (stored.isVerified || std::holds_alternative<model::Freeze>(stored.act.deed)) {
+            apply(stored.act, stored.accepted.approver);
         }
     }
 }

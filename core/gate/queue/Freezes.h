@@ -11,7 +11,7 @@ namespace countersign::queue {
 /// record, so no crash can part a freeze from its signature.
 class Freezes {
 public:
-    /// Replays the acts in that ledger. Throws ledger::LedgerError.
+    /// Replays that ledger: every freeze, and the liftings that verify. Throws ledger::LedgerError.
     explicit Freezes(const std::filesystem::path& ledger);
 
     /// A freeze replaces an earlier one of the same agents. Acts of other kinds change nothing.

@@ -10,6 +10,7 @@ class io_context;
 namespace countersign::server {
 
 class AccessService;
+class ActService;
 class AuditService;
 
 /// The control socket cannot be served. The message names the cause.
@@ -28,8 +29,10 @@ public:
         /// The gate's own, and its version: both are told to clients.
         signing::PublicKey key;
         std::string version;
-        /// Without one, acts and the calls on rules are not served.
+        /// Without one, the calls on rules are not served.
         AccessService* access = nullptr;
+        /// Without one, acts are not served.
+        ActService* acts = nullptr;
         /// Without one, attestations and exports are not served.
         AuditService* audit = nullptr;
     };

@@ -3,12 +3,23 @@
 #include "ledger/Export.h"
 #include "oversight/Digest.h"
 #include "server/AccessService.h"
+#include "server/ActService.h"
 #include "server/AuditService.h"
 #include "server/Freezing.h"
 
 #include <algorithm>
 
 namespace countersign::server {
+namespace {
+
+auto replyingTo(const control::Call& call, const ControlService::Respond& respond)
+{
+    return [serial = call.serial, respond](control::ReplyBody body) {
+        respond(control::encode(control::Reply{serial, std::move(body)}));
+    };
+}
+
+} // namespace
 
 ControlService::ControlService(queue::Queue& queue, oversight::GapRegister& gaps, ControlServer::Options options)
     : m_queue(queue)
@@ -31,6 +42,8 @@ void ControlService::serve(const control::Call& call, const Respond& respond)
         answerAside(call.serial, std::bind_front(ledger::exportPage, m_options.ledger, *query), respond);
     } else if (const auto* decision = std::get_if<control::Decide>(&call.body)) {
         decide(call.serial, *decision, respond);
+    } else if (const auto* act = std::get_if<control::Perform>(&call.body); act && m_options.acts) {
+        m_options.acts->perform(act->receipt, replyingTo(call, respond));
     } else if (std::holds_alternative<control::ListGaps>(call.body)) {
         answerAside(
             call.serial, [list = control::GapList{m_gaps.gaps()}] { return control::ReplyBody(list); }, respond);
@@ -50,9 +63,7 @@ void ControlService::serve(const control::Call& call, const Respond& respond)
 
 void ControlService::serveAccess(const control::Call& call, const Respond& respond) const
 {
-    const auto answer = [serial = call.serial, respond](control::ReplyBody body) {
-        respond(control::encode(control::Reply{serial, std::move(body)}));
-    };
+    const auto answer = replyingTo(call, respond);
     if (m_options.access == nullptr || !m_options.access->serve(call.body, answer)) {
         answer(control::Failure{control::Failure::Cause::BadCall, "This gate does not serve that call."});
     }

@@ -29,38 +29,43 @@ std::string liftedNews(const model::Unfreeze& deed, const queue::Freezes& freeze
     return news;
 }
 
+std::string logged(const signing::VerifiedAct& act, std::string news)
+{
+    spdlog::warn("{}: {}", act.approver(), news);
+    return news;
+}
+
 } // namespace
 
-bool isAboutFreezing(const signing::VerifiedAct& act)
-{
-    const auto& deed = act.act().deed;
-    return std::holds_alternative<model::Freeze>(deed) || std::holds_alternative<model::Unfreeze>(deed);
-}
-
-std::optional<signing::Refusal> objectionToFreezing(const queue::Queue& queue, const signing::VerifiedAct& act)
+std::optional<signing::Refusal> objectionToFreezing(const queue::Queue& queue, const model::Freeze& deed)
 {
     constexpr std::size_t longestNameShown = 80;
-    if (const auto* freeze = std::get_if<model::Freeze>(&act.act().deed)) {
-        if (!freeze->agent.empty() && std::ranges::count(queue.agents(), freeze->agent) == 0) {
-            return signing::Refusal{signing::RefusalCause::Inapplicable,
-                                    fmt::format("This gate has no agent named {}, so nothing was frozen.",
-                                                report::visibleExcerpt(freeze->agent, longestNameShown))};
-        }
-    } else if (!queue.freezes().canLift(std::get<model::Unfreeze>(act.act().deed))) {
-        return signing::Refusal{signing::RefusalCause::Inapplicable,
-                                "That freeze has been lifted already, or a newer one has taken its place."};
+    if (deed.agent.empty() || std::ranges::count(queue.agents(), deed.agent) > 0) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    return signing::Refusal{signing::RefusalCause::Inapplicable,
+                            fmt::format("This gate has no agent named {}, so nothing was frozen.",
+                                        report::visibleExcerpt(deed.agent, longestNameShown))};
 }
 
-control::Performed carryOutFreezing(queue::Queue& queue, const signing::VerifiedAct& act)
+std::optional<signing::Refusal> objectionToLifting(const queue::Queue& queue, const model::Unfreeze& deed)
 {
-    const std::size_t withdrawn = queue.enforce(act);
-    const auto* freeze = std::get_if<model::Freeze>(&act.act().deed);
-    std::string news = freeze != nullptr ? frozenNews(*freeze, withdrawn)
-                                         : liftedNews(std::get<model::Unfreeze>(act.act().deed), queue.freezes());
-    spdlog::warn("{}: {}", act.approver(), news);
-    return {act.approver(), std::move(news)};
+    if (queue.freezes().canLift(deed)) {
+        return std::nullopt;
+    }
+    return signing::Refusal{signing::RefusalCause::Inapplicable,
+                            "That freeze has been lifted already, or a newer one has taken its place."};
+}
+
+std::string carryOutFreezing(queue::Queue& queue, const signing::VerifiedAct& act, const model::Freeze& deed)
+{
+    return logged(act, frozenNews(deed, queue.enforce(act)));
+}
+
+std::string carryOutLifting(queue::Queue& queue, const signing::VerifiedAct& act, const model::Unfreeze& deed)
+{
+    queue.enforce(act);
+    return logged(act, liftedNews(deed, queue.freezes()));
 }
 
 control::FreezeList freezeListOf(const queue::Queue& queue)

@@ -5,13 +5,13 @@
 
 namespace countersign::server {
 
-/// Whether the act freezes or lifts a freeze, as those that the next two take must.
-bool isAboutFreezing(const signing::VerifiedAct& act);
+std::optional<signing::Refusal> objectionToFreezing(const queue::Queue& queue, const model::Freeze& deed);
+std::optional<signing::Refusal> objectionToLifting(const queue::Queue& queue, const model::Unfreeze& deed);
 
-std::optional<signing::Refusal> objectionToFreezing(const queue::Queue& queue, const signing::VerifiedAct& act);
-
-/// For an act that is on disk. It is too late to object by then, since the next start would replay it.
-control::Performed carryOutFreezing(queue::Queue& queue, const signing::VerifiedAct& act);
+/// Both take an act that is on disk, and say what came of it. It is too late to object by then, since the next start
+/// would replay it.
+std::string carryOutFreezing(queue::Queue& queue, const signing::VerifiedAct& act, const model::Freeze& deed);
+std::string carryOutLifting(queue::Queue& queue, const signing::VerifiedAct& act, const model::Unfreeze& deed);
 
 control::FreezeList freezeListOf(const queue::Queue& queue);
 

@@ -3,6 +3,7 @@
 #include "notify/DigestMailer.h"
 #include "notify/WebhookPoster.h"
 #include "server/AccessService.h"
+#include "server/ActService.h"
 #include "server/AuditService.h"
 #include "server/Connection.h"
 #include "server/ControlServer.h"
@@ -95,7 +96,7 @@ public:
         m_lookout.awaitFirstLooks();
         m_control.emplace(m_context, m_queue, m_gaps,
                           ControlServer::Options{m_services.config.controlSocket, m_ledger.path(), m_key.publicKey(),
-                                                 version, &m_access, &m_audit});
+                                                 version, &m_access, &m_acts, &m_audit});
     }
 
     void run()
@@ -116,7 +117,7 @@ private:
 
     void apply(Setup setup)
     {
-        m_queue.configure(setup.config, m_access.keyRoll().enrol(std::move(setup.approvers)));
+        m_queue.configure(setup.config, m_keyRoll.enrol(std::move(setup.approvers)));
         m_mailer.configure(setup.config.digest);
         m_poster.configure(setup.config.webhook);
         std::map<std::string, Target> targets;
@@ -244,7 +245,9 @@ private:
     Workers m_workers;
     Services m_services;
     Lookout m_lookout{m_services};
-    AccessService m_access{m_services, m_lookout};
+    KeyRoll m_keyRoll{m_services};
+    ActService m_acts{m_services, m_keyRoll, m_lookout};
+    AccessService m_access{m_services};
     AuditService m_audit{m_ledger.path(), m_key.signingKey()};
     std::optional<ControlServer> m_control;
 };

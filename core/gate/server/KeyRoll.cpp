@@ -1,19 +1,16 @@
 #include "server/KeyRoll.h"
 
-#include "ledger/Reader.h"
-#include "signing/SshSignature.h"
+#include "ledger/StoredActs.h"
 
 namespace countersign::server {
 
 KeyRoll::KeyRoll(Services& services)
     : m_services(services)
 {
-    for (const auto& act : ledger::Reader(services.ledger.path()).acceptedActs()) {
-        // The ledger alone must not be able to enrol a key.
-        const model::Receipt& receipt = act.accepted.receipt;
-        const auto signer = signing::signerOf(receipt.signature, receipt.decision);
-        if (signer && signer->toOpenSsh() == act.accepted.publicKey) {
-            m_changes.record(act.accepted);
+    for (const auto& stored : ledger::storedActs(services.ledger.path())) {
+        // The ledger alone must not be able to enrol a key, nor damage to it bring a revoked one back.
+        if (stored.isVerified || std::holds_alternative<model::RevokeApprover>(stored.act.deed)) {
+            m_changes.record(stored.accepted);
         }
     }
 }
@@ -32,13 +29,10 @@ std::optional<signing::Refusal> KeyRoll::objectionTo(const signing::VerifiedAct&
     return std::nullopt;
 }
 
-std::string KeyRoll::carryOut(const signing::VerifiedAct& act)
+void KeyRoll::carryOut(const signing::VerifiedAct& act)
 {
     m_changes.record(act.accepted());
     m_services.queue.configure(m_services.config, m_changes.appliedTo(m_fromFile));
-    const auto* revocation = std::get_if<model::RevokeApprover>(&act.act().deed);
-    return revocation != nullptr ? revocation->approver + " can no longer sign for this gate."
-                                 : "The new key has taken the place of the old one.";
 }
 
 } // namespace countersign::server

@@ -18,8 +18,7 @@ public:
     [[nodiscard]] std::optional<signing::Refusal> objectionTo(const signing::VerifiedAct& act) const;
 
     /// For an act that is on disk. It cannot be refused any more, since the next start will carry it out again.
-    /// Returns what to tell its signer.
-    std::string carryOut(const signing::VerifiedAct& act);
+    void carryOut(const signing::VerifiedAct& act);
 
 private:
     Services& m_services;

@@ -71,16 +71,8 @@ void ControlService::serveAccess(const control::Call& call, const Respond& respo
 
 void ControlService::answerAside(std::uint64_t serial, Answer answer, Respond respond)
 {
-    m_thread.post([serial, answer = std::move(answer), respond = std::move(respond)] {
-        std::string frame;
-        try {
-            frame = control::encode(control::Reply{serial, answer()});
-        } catch (const std::exception& error) {
-            frame = control::encode(
-                control::Reply{serial, control::Failure{control::Failure::Cause::Internal, error.what()}});
-        }
-        respond(std::move(frame));
-    });
+    m_thread.post(
+        [serial, answer = std::move(answer), respond = std::move(respond)] { respond(frameOf(serial, answer)); });
 }
 
 void ControlService::decide(std::uint64_t serial, const control::Decide& call, const Respond& respond)
@@ -113,7 +105,7 @@ control::RequestList ControlService::undecided() const
     return {std::move(requests)};
 }
 
-ControlService::Answer ControlService::history(const control::ListHistory& page) const
+Answer ControlService::history(const control::ListHistory& page) const
 {
     return [this, page, live = m_queue.summaries()]() -> control::ReplyBody {
         const auto limit = std::clamp<std::size_t>(page.limit, 1, control::maxPageSize);
@@ -131,7 +123,7 @@ ControlService::Answer ControlService::history(const control::ListHistory& page)
     };
 }
 
-ControlService::Answer ControlService::request(const model::RequestId& id) const
+Answer ControlService::request(const model::RequestId& id) const
 {
     return [this, id, live = m_queue.record(id)]() mutable -> control::ReplyBody {
         if (auto record = live ? std::move(live) : m_reader.record(id)) {
@@ -141,7 +133,7 @@ ControlService::Answer ControlService::request(const model::RequestId& id) const
     };
 }
 
-ControlService::Answer ControlService::digest(std::optional<os::Time> since) const
+Answer ControlService::digest(std::optional<os::Time> since) const
 {
     return [this, since, gaps = m_gaps.gaps()]() mutable -> control::ReplyBody {
         const os::Time now = os::now();

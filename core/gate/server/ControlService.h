@@ -3,6 +3,7 @@
 #include "control/Messages.h"
 #include "ledger/Reader.h"
 #include "os/WorkerPool.h"
+#include "server/Answer.h"
 #include "server/ControlServer.h"
 #include "server/HistoryService.h"
 
@@ -22,8 +23,6 @@ public:
     void serve(const control::Call& call, const Respond& respond);
 
 private:
-    using Answer = std::function<control::ReplyBody()>;
-
     void answerAside(std::uint64_t serial, Answer answer, Respond respond);
     void serveAccess(const control::Call& call, const Respond& respond) const;
     void decide(std::uint64_t serial, const control::Decide& call, const Respond& respond);

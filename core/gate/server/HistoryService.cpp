@@ -16,20 +16,11 @@ bool HistoryService::serve(const control::Call& call, const Respond& respond)
     if (!answer) {
         return false;
     }
-    m_thread.post([serial = call.serial, answer, respond] {
-        std::string frame;
-        try {
-            frame = control::encode(control::Reply{serial, answer()});
-        } catch (const std::exception& error) {
-            frame = control::encode(
-                control::Reply{serial, control::Failure{control::Failure::Cause::Internal, error.what()}});
-        }
-        respond(std::move(frame));
-    });
+    m_thread.post([serial = call.serial, answer, respond] { respond(frameOf(serial, answer)); });
     return true;
 }
 
-HistoryService::Answer HistoryService::answerTo(const control::CallBody& call) const
+Answer HistoryService::answerTo(const control::CallBody& call) const
 {
     if (const auto* page = std::get_if<control::SearchHistory>(&call)) {
         return search(*page);
@@ -46,7 +37,7 @@ HistoryService::Answer HistoryService::answerTo(const control::CallBody& call) c
     return {};
 }
 
-HistoryService::Answer HistoryService::search(const control::SearchHistory& page) const
+Answer HistoryService::search(const control::SearchHistory& page) const
 {
     return [this, page, live = m_queue.summaries()] {
         auto found = m_reader.search(page.filter, page.limit, page.before);

@@ -4,6 +4,7 @@
 #include "ledger/Reader.h"
 #include "os/WorkerPool.h"
 #include "queue/Queue.h"
+#include "server/Answer.h"
 
 namespace countersign::server {
 
@@ -19,8 +20,6 @@ public:
     bool serve(const control::Call& call, const Respond& respond);
 
 private:
-    using Answer = std::function<control::ReplyBody()>;
-
     /// Empty for any other call.
     [[nodiscard]] Answer answerTo(const control::CallBody& call) const;
     [[nodiscard]] Answer search(const control::SearchHistory& page) const;

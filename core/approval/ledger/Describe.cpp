@@ -1,5 +1,6 @@
 #include "ledger/Describe.h"
 
+#include "ledger/Configuration.h"
 #include "ledger/Format.h"
 #include "model/Act.h"
 #include "model/Json.h"
@@ -62,7 +63,13 @@ EntryDetail detailOf(ReadPassed event)
 
 EntryDetail detailOf(StatementRefused event)
 {
-    return statementsDetail(EntryKind::Refusal, "Statement refused", std::move(event));
+    const std::string reason = event.reason;
+    auto detail = statementsDetail(EntryKind::Refusal, "Statement refused", std::move(event));
+    if (detail.statements.empty()) {
+        detail.line.excerpt = model::abbreviate(reason, longestLineExcerpt);
+    }
+    detail.facts.push_back({"Reason", reason});
+    return detail;
 }
 
 EntryDetail detailOf(const ReadsCounted& event)
@@ -104,6 +111,11 @@ EntryDetail detailOf(const LoginFailed& event)
     auto detail = headed(EntryKind::FailedLogin, "Login failed", event.reason);
     detail.line.agent = event.user;
     detail.facts = {{"Address", event.address}, {"Reason", event.reason}};
+    if (const auto& lockout = event.lockout) {
+        detail.line.title =
+            fmt::format("{} {} locked out", lockout->attempts, lockout->attempts == 1 ? "login" : "logins");
+        detail.facts.push_back({"Counted since", model::formatTime(lockout->since)});
+    }
     return detail;
 }
 
@@ -112,6 +124,19 @@ EntryDetail detailOf(const ConfigurationLoaded& event)
     auto detail =
         headed(EntryKind::Configuration, "Configuration loaded",
                fmt::format("Targets: {}. Approvers' keys: {}.", event.targets.size(), event.approvers.size()));
+    if (event.changes && !event.changes->empty()) {
+        std::vector<std::string> changes;
+        for (const auto& change : *event.changes) {
+            changes.push_back(inWords(change));
+        }
+        detail = headed(EntryKind::Configuration, "Configuration changed", fmt::to_string(fmt::join(changes, "; ")));
+        for (auto& change : changes) {
+            detail.facts.push_back({"Changed", std::move(change)});
+        }
+    }
+    for (const auto& setting : event.settings) {
+        detail.text += fmt::format("{} = {}\n", setting.name, setting.value);
+    }
     for (const auto& target : event.targets) {
         detail.facts.push_back(
             {"Target", fmt::format("{}: mode {}; approvals {}; agents {}", target.name, nameOf(target.mode),

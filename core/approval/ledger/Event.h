@@ -36,10 +36,32 @@ struct ConfiguredTarget {
     bool operator==(const ConfiguredTarget&) const = default;
 };
 
+struct Setting {
+    /// Such as `hold_timeout` or `targets.app.host`.
+    std::string name;
+    /// Of a credential, only a keyed digest.
+    std::string value;
+
+    bool operator==(const Setting&) const = default;
+};
+
+struct SettingChange {
+    std::string name;
+    /// Either is empty where it is not set.
+    std::string before;
+    std::string after;
+
+    bool operator==(const SettingChange&) const = default;
+};
+
 /// Who may do what, from here on. It holds no credentials.
 struct ConfigurationLoaded {
     std::vector<EnrolledApprover> approvers;
     std::vector<ConfiguredTarget> targets;
+    /// All the rest of the configuration. Empty in the entries of earlier versions.
+    std::vector<Setting> settings;
+    /// Since the last such entry. Absent where there is none to compare with.
+    std::optional<std::vector<SettingChange>> changes;
 
     bool operator==(const ConfigurationLoaded&) const = default;
 };
@@ -140,8 +162,18 @@ struct StatementRefused {
     model::Agent agent;
     std::string target;
     std::vector<model::Statement> statements;
+    /// What the agent was told. Empty in the entries of earlier versions.
+    std::string reason;
 
     bool operator==(const StatementRefused&) const = default;
+};
+
+/// The attempts of a name that was locked out, from `since` to the entry's own time.
+struct Lockout {
+    os::Time since;
+    std::int64_t attempts = 0;
+
+    bool operator==(const Lockout&) const = default;
 };
 
 struct LoginFailed {
@@ -149,6 +181,8 @@ struct LoginFailed {
     std::string user;
     std::string address;
     std::string reason;
+    /// Absent for a single attempt.
+    std::optional<Lockout> lockout;
 
     bool operator==(const LoginFailed&) const = default;
 };

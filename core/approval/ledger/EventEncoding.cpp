@@ -23,6 +23,13 @@ constexpr std::int64_t eventVersion = 1;
 template <typename T, typename... Candidates>
 constexpr bool isOneOf = (std::is_same_v<T, Candidates> || ...);
 
+template <typename T>
+constexpr bool isPartOfBody =
+    isOneOf<T, ReadShape, EnrolledApprover, ConfiguredTarget, Setting, SettingChange, Lockout>;
+
+/// A member that stored entries may lack is optional, and is left out while it is empty.
+enum class Presence { Required, Optional };
+
 /// Names each member of a body once, for writing and reading alike. The request's id and bytes have columns instead.
 template <typename T, typename Visit>
 void visitMembers([[maybe_unused]] T& value, [[maybe_unused]] Visit visit)
@@ -41,6 +48,15 @@ void visitMembers([[maybe_unused]] T& value, [[maybe_unused]] Visit visit)
     } else if constexpr (isOneOf<T, ConfigurationLoaded>) {
         visit("approvers", value.approvers);
         visit("targets", value.targets);
+        visit("settings", value.settings, Presence::Optional);
+        visit("changes", value.changes, Presence::Optional);
+    } else if constexpr (isOneOf<T, Setting>) {
+        visit("name", value.name);
+        visit("value", value.value);
+    } else if constexpr (isOneOf<T, SettingChange>) {
+        visit("name", value.name);
+        visit("before", value.before);
+        visit("after", value.after);
     } else if constexpr (isOneOf<T, RequestOpened>) {
         visit("class", value.statementClass);
         visit("created", value.created);
@@ -64,6 +80,9 @@ void visitMembers([[maybe_unused]] T& value, [[maybe_unused]] Visit visit)
         visit("agent", value.agent);
         visit("target", value.target);
         visit("statements", value.statements);
+        if constexpr (isOneOf<T, StatementRefused>) {
+            visit("reason", value.reason, Presence::Optional);
+        }
     } else if constexpr (isOneOf<T, ReadShape>) {
         visit("sql", value.sql);
         visit("count", value.count);
@@ -76,6 +95,10 @@ void visitMembers([[maybe_unused]] T& value, [[maybe_unused]] Visit visit)
         visit("user", value.user);
         visit("address", value.address);
         visit("reason", value.reason);
+        visit("lockout", value.lockout, Presence::Optional);
+    } else if constexpr (isOneOf<T, Lockout>) {
+        visit("since", value.since);
+        visit("attempts", value.attempts);
     } else if constexpr (isOneOf<T, ActAccepted>) {
         visit("nonce", value.nonce);
         visit("accepted", value.accepted);
@@ -108,14 +131,22 @@ template <typename T>
 Json writeBody(T& value)
 {
     auto json = Json::object();
-    visitMembers(value, [&](const char* key, const auto& member) { json[key] = member; });
+    visitMembers(value, [&](const char* key, const auto& member, Presence presence = Presence::Required) {
+        if (presence == Presence::Required || member != std::remove_cvref_t<decltype(member)>{}) {
+            json[key] = member;
+        }
+    });
     return json;
 }
 
 template <typename T>
 void readBody(const Json& json, T& value)
 {
-    visitMembers(value, [&](const char* key, auto& member) { model::readMember(json, key, member); });
+    visitMembers(value, [&](const char* key, auto& member, Presence presence = Presence::Required) {
+        if (presence == Presence::Required || json.contains(key)) {
+            model::readMember(json, key, member);
+        }
+    });
 }
 
 /// Anyone can cause these events, so no one may choose their size.
@@ -136,6 +167,8 @@ void boundUntrustedText(Event& event)
     } else if (auto* failed = std::get_if<LoginFailed>(&event)) {
         cut(failed->user, longestName);
         cut(failed->reason, longestText);
+    } else if (auto* statement = std::get_if<StatementRefused>(&event)) {
+        cut(statement->reason, longestText);
     }
 }
 
@@ -170,14 +203,14 @@ Event blankEvent(std::string_view kind)
 } // namespace
 
 template <typename T>
-    requires isOneOf<T, ReadShape, EnrolledApprover, ConfiguredTarget>
+    requires isPartOfBody<T>
 void to_json(model::Json& json, T value)
 {
     json = writeBody(value);
 }
 
 template <typename T>
-    requires isOneOf<T, ReadShape, EnrolledApprover, ConfiguredTarget>
+    requires isPartOfBody<T>
 void from_json(const model::Json& json, T& value)
 {
     readBody(json, value);

@@ -157,4 +157,12 @@ std::optional<DigestSent> Reader::lastDigest() const
     return nextEvent<DigestSent>(*m_database, query.with(subject, kind));
 }
 
+std::optional<ConfigurationLoaded> Reader::lastConfiguration() const
+{
+    const std::string subject;
+    const std::string kind = "configuration_loaded";
+    Query query(*m_database, embedded::ledger::lastOfKind);
+    return nextEvent<ConfigurationLoaded>(*m_database, query.with(subject, kind));
+}
+
 } // namespace countersign::ledger

@@ -50,6 +50,7 @@ public:
     [[nodiscard]] std::vector<ActAccepted> acceptedActs() const;
     [[nodiscard]] std::optional<RulesChanged> lastRules(const std::string& target) const;
     [[nodiscard]] std::optional<DigestSent> lastDigest() const;
+    [[nodiscard]] std::optional<ConfigurationLoaded> lastConfiguration() const;
 
 private:
     [[nodiscard]] model::RequestSummary summary(const model::RequestId& id) const;

@@ -1,5 +1,6 @@
 #include "queue/Queue.h"
 
+#include "ledger/Reader.h"
 #include "ledger/Replay.h"
 #include "model/Encoding.h"
 #include "queue/Recovery.h"
@@ -19,15 +20,22 @@ using State = model::RequestState;
 Queue::Queue(ledger::Ledger& ledger, std::string gate, os::Executor executor, os::Clock clock)
     : m_gate(std::move(gate))
     , m_clock(std::move(clock))
+    , m_lastConfiguration(ledger::Reader(ledger.path()).lastConfiguration())
     , m_freezes(ledger.path())
     , m_recorder(ledger, std::move(executor))
 {
     closeLeftovers(ledger);
 }
 
-void Queue::configure(const config::Config& config, signing::Approvers approvers)
+void Queue::configure(const config::Config& config, signing::Approvers approvers, std::vector<ledger::Setting> settings)
 {
     m_config = config;
+    m_settings = std::move(settings);
+    enrol(std::move(approvers));
+}
+
+void Queue::enrol(signing::Approvers approvers)
+{
     m_approvers = std::move(approvers);
     recordConfiguration();
     announceFreezes();

@@ -38,7 +38,11 @@ public:
     Queue(ledger::Ledger& ledger, std::string gate, os::Executor executor, os::Clock clock = os::now);
 
     /// Applies and records a configuration, at the start and at each reload. Requests that it no longer allows end.
-    void configure(const config::Config& config, signing::Approvers approvers);
+    /// `settings` is what the ledger says of it, besides who may do what.
+    void configure(const config::Config& config, signing::Approvers approvers,
+                   std::vector<ledger::Setting> settings = {});
+    /// The same, where only the approvers have changed.
+    void enrol(signing::Approvers approvers);
 
     /// Fills in the draft's id, gate and times. An identical resend joins a request that no one is waiting for.
     std::variant<Admission, Refusal> open(model::Request draft, Waiter waiter, Reviewer reviewer = {});
@@ -110,6 +114,9 @@ private:
     os::Clock m_clock;
     config::Config m_config;
     signing::Approvers m_approvers;
+    std::vector<ledger::Setting> m_settings;
+    /// The last one that is known to be on disk, from this gate or an earlier one.
+    std::optional<ledger::ConfigurationLoaded> m_lastConfiguration;
     /// Oldest first.
     std::vector<TicketPtr> m_tickets;
     /// The last few that ended, without their documents, so that a late decision can be told what happened.

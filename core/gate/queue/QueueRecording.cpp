@@ -1,3 +1,4 @@
+#include "ledger/Configuration.h"
 #include "ledger/Replay.h"
 #include "model/Names.h"
 #include "queue/Queue.h"
@@ -90,8 +91,15 @@ void Queue::recordOutcome(const TicketPtr& ticket, const model::Outcome& outcome
 
 void Queue::recordConfiguration()
 {
-    m_recorder.append(describe(m_config, m_approvers), [this](const ledger::Failure& failure) {
-        if (failure) {
+    auto event = describe(m_config, m_approvers);
+    event.settings = m_settings;
+    if (m_lastConfiguration) {
+        event.changes = ledger::changesBetween(*m_lastConfiguration, event);
+    }
+    m_recorder.append(event, [this, event](const ledger::Failure& failure) {
+        if (!failure) {
+            m_lastConfiguration = event;
+        } else {
             m_retries.emplace_back([this] { recordConfiguration(); });
         }
     });

@@ -85,8 +85,10 @@ session::Login::Event Entrance::admit(const session::Identity& identity)
 
 void Entrance::record(const session::Login::Denied& denied)
 {
-    // Once a user is locked out, further tries would only fill the ledger.
-    if (!denied.user.empty() && !isLockedOut(denied.user)) {
+    // Once a user is locked out, an entry for each try would only fill the ledger.
+    if (isLockedOut(denied.user)) {
+        m_services.lockouts.count(m_address, denied.user);
+    } else if (!denied.user.empty()) {
         m_services.ledger.append(ledger::LoginFailed{denied.user, m_address, denied.reason});
     }
     if (denied.isWrongPassword) {

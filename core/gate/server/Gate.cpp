@@ -7,6 +7,7 @@
 #include "server/AuditService.h"
 #include "server/Connection.h"
 #include "server/ControlServer.h"
+#include "server/Settings.h"
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
@@ -117,7 +118,8 @@ private:
 
     void apply(Setup setup)
     {
-        m_queue.configure(setup.config, m_keyRoll.enrol(std::move(setup.approvers)));
+        auto settings = settingsOf(setup.config, m_key);
+        m_queue.configure(setup.config, m_keyRoll.enrol(std::move(setup.approvers)), std::move(settings));
         m_mailer.configure(setup.config.digest);
         m_poster.configure(setup.config.webhook);
         std::map<std::string, Target> targets;
@@ -170,6 +172,7 @@ private:
         m_control.reset();
         forEachConnection(&Connection::shutDown);
         m_services.reads.flush();
+        m_services.lockouts.flush();
         m_ledger.append(ledger::GateStopped{});
         m_context.stop();
     }
@@ -188,6 +191,7 @@ private:
         m_gaps.tick();
         m_mailer.tick();
         m_services.reads.tick();
+        m_services.lockouts.tick();
         forEachConnection(&Connection::tick);
         accept();
         m_ticker.expires_after(gateTickInterval);

@@ -32,7 +32,7 @@ std::optional<signing::Refusal> KeyRoll::objectionTo(const signing::VerifiedAct&
 void KeyRoll::carryOut(const signing::VerifiedAct& act)
 {
     m_changes.record(act.accepted());
-    m_services.queue.configure(m_services.config, m_changes.appliedTo(m_fromFile));
+    m_services.queue.enrol(m_changes.appliedTo(m_fromFile));
 }
 
 } // namespace countersign::server

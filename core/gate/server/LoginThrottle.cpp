@@ -1,12 +1,6 @@
 #include "server/LoginThrottle.h"
 
 namespace countersign::server {
-namespace {
-
-/// Bounds the memory that a client can take by trying long names.
-constexpr std::size_t throttledNameBytes = 64;
-
-} // namespace
 
 std::size_t LoginThrottle::failures(const std::string& address, const std::string& user, Time now)
 {

@@ -7,6 +7,9 @@
 
 namespace countersign::server {
 
+/// Bounds the memory that a client can take by trying long names.
+constexpr std::size_t throttledNameBytes = 64;
+
 /// Counts the last minute's wrong passwords, for each user name from each address.
 class LoginThrottle {
 public:

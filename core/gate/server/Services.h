@@ -5,6 +5,7 @@
 #include "oversight/GapRegister.h"
 #include "queue/Queue.h"
 #include "server/CatalogCache.h"
+#include "server/LockoutCounter.h"
 #include "server/LoginThrottle.h"
 #include "server/ReadCounter.h"
 #include "server/Tls.h"
@@ -48,6 +49,7 @@ struct Services {
     std::optional<TlsContext> tls;
     std::map<std::string, Target> targets;
     LoginThrottle throttle;
+    LockoutCounter lockouts{ledger};
     ReadCounter reads{ledger};
     /// Every open connection, by the key that its client can cancel with.
     std::map<wire::CancelKey, std::shared_ptr<Connection>> connections;

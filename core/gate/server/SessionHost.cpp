@@ -125,9 +125,11 @@ void SessionHost::countRead(const std::string& shape)
     m_services.reads.count(m_terms.agent.name, m_terms.target.name, shape);
 }
 
-void SessionHost::recordRefusal(std::vector<model::Statement> statements)
+void SessionHost::recordRefusal(std::vector<model::Statement> statements, const wire::Diagnostic& error)
 {
-    m_services.ledger.append(ledger::StatementRefused{m_terms.agent, m_terms.target.name, std::move(statements)});
+    // The message may pass on one of the server's, which can quote the statement.
+    m_services.ledger.append(ledger::StatementRefused{m_terms.agent, m_terms.target.name, std::move(statements),
+                                                      redactor()(error.message())});
 }
 
 std::variant<session::Admission, wire::Diagnostic> SessionHost::open(const review::Subject& subject,
@@ -141,7 +143,9 @@ std::variant<session::Admission, wire::Diagnostic> SessionHost::open(const revie
         .superseded = [superseded, id](const model::RequestId& successor) { superseded(*id = successor); }};
     const auto result = m_services.queue.open(subject.request, std::move(waiter), lastingReviewer(m_services, subject));
     if (const auto* refusal = std::get_if<queue::Refusal>(&result)) {
-        return errorFor(*id, *refusal);
+        auto error = errorFor(*id, *refusal);
+        recordRefusal(subject.request.statements, error);
+        return error;
     }
     const auto& admission = std::get<queue::Admission>(result);
     *id = admission.id;

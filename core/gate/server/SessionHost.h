@@ -28,7 +28,7 @@ public:
     void recordWrite(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable) override;
     void recordRead(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable) override;
     void countRead(const std::string& shape) override;
-    void recordRefusal(std::vector<model::Statement> statements) override;
+    void recordRefusal(std::vector<model::Statement> statements, const wire::Diagnostic& error) override;
 
     std::variant<session::Admission, wire::Diagnostic> open(const review::Subject& subject,
                                                             std::function<void(session::Ruling)> ruled,

@@ -17,6 +17,7 @@ public:
 
     /// To be called a few times a second.
     void tick();
+    [[nodiscard]] bool hasRequest() const { return !m_id.empty(); }
 
 private:
     enum class Ending { Cancelled, TimedOut, Blocking, BlockingByAdvisoryLock, Unwatched };

@@ -73,10 +73,10 @@ public:
     virtual void recordWrite(std::vector<model::Statement> statements, std::function<void(Trouble)> durable) = 0;
     virtual void recordRead(std::vector<model::Statement> statements, std::function<void(Trouble)> durable) = 0;
     virtual void countRead(const std::string& shape) = 0;
-    virtual void recordRefusal(std::vector<model::Statement> statements) = 0;
+    virtual void recordRefusal(std::vector<model::Statement> statements, const wire::Diagnostic& error) = 0;
 
     /// Both callbacks are called on the session's thread, and never after leave or withdraw. `superseded` names the
-    /// request that the session waits for from then on, and owes a review.
+    /// request that the session waits for from then on, and owes a review. It records its own refusal.
     virtual std::variant<Admission, wire::Diagnostic>
     open(const review::Subject& subject, std::function<void(Ruling)> ruled, Superseded superseded) = 0;
     /// Reviews on a connection of the gate's own, whether or not the session lasts.

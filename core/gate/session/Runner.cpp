@@ -2,6 +2,7 @@
 
 #include "embedded/session.h"
 #include "session/Errors.h"
+#include "session/Refusals.h"
 #include "sql/Quoting.h"
 #include "sql/Shape.h"
 
@@ -99,7 +100,7 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
         batch.hasReachedQuery = step.kind == Step::Kind::QueryPart;
         // A freeze may have come since the unit was admitted, and a portal that is resumed starts no statement.
         if (step.access == Access::Writable && !isObjectedTo && !m_transaction.hasFailed()) {
-            checkMayWrite();
+            checkMayWrite(batch, step);
         }
 
         if (isObjectedTo) {
@@ -136,10 +137,12 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
     }
 }
 
-void Runner::checkMayWrite() const
+void Runner::checkMayWrite(const Batch& batch, const Step& step) const
 {
     if (const auto why = m_link.host().whyFrozen()) {
-        throw errors::Abort{errors::frozen(*why)};
+        const auto error = errors::frozen(*why);
+        recordRefusedSteps(m_link.host(), batch, std::span(&step, 1), error);
+        throw errors::Abort{error};
     }
 }
 
@@ -261,7 +264,7 @@ Task<> Runner::runAlone(const Batch& batch, const Step& step)
     co_await m_link.synced();
     m_link.checkContinuing();
     if (receipt != nullptr) {
-        checkMayWrite();
+        checkMayWrite(batch, step);
         m_runs.willWrite(m_journal.position());
         m_runs.willCommit();
     }

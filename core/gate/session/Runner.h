@@ -42,7 +42,7 @@ private:
     Task<> complete();
     Task<> prepareCommit();
     /// Both throw errors::Abort if the agent is frozen. The second makes that the end of the transaction.
-    void checkMayWrite() const;
+    void checkMayWrite(const Batch& batch, const Step& step) const;
     void checkMayCommit();
     Task<> endImplicitTransaction();
     Task<> measure(Task<> measurement);

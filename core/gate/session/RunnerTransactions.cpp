@@ -96,9 +96,10 @@ void Runner::checkMayCommit()
 {
     if (const auto why = m_link.host().whyFrozen(); why && m_transaction.hasWritten()) {
         m_isCommitting = true;
+        const auto error = errors::frozen(*why, "The transaction had written, so it was rolled back.");
         m_link.host().recordRefusal(
-            {{.sql = "COMMIT", .statementClass = model::StatementClass::Write, .reasons = {*why}}});
-        throw errors::Abort{errors::frozen(*why, "The transaction had written, so it was rolled back.")};
+            {{.sql = "COMMIT", .statementClass = model::StatementClass::Write, .reasons = {*why}}}, error);
+        throw errors::Abort{error};
     }
 }
 

@@ -6,6 +6,7 @@
 #include "session/Answers.h"
 #include "session/Errors.h"
 #include "session/Hold.h"
+#include "session/Refusals.h"
 #include "wire/SqlState.h"
 
 #include <algorithm>
@@ -50,6 +51,8 @@ public:
     Answers answers{link, examiner, drafter};
     std::optional<Hold> hold;
     bool isServing = false;
+    /// The unit that is being served was held, and has had its answer.
+    bool hasRuling = false;
     bool isClosed = false;
     Task<> life = live();
 
@@ -93,18 +96,23 @@ private:
         std::shared_ptr<Examination> examination;
         std::optional<wire::Diagnostic> error;
         isServing = true;
+        hasRuling = false;
         try {
             // After an error, the server discards everything up to the next Sync.
             if (!pipeline.failure()) {
                 co_await attempt(batch, examination);
             }
         } catch (const errors::Abort& abort) {
-            if (abort.error.isFatal()) {
-                throw;
-            }
             error = abort.error;
         } catch (const postgres::QueryError& failure) {
             error = errors::uninspectable(failure.what());
+        }
+        // Where there is a request, its outcome tells what happened.
+        if (error && isOwnRefusal(*error) && !hasRuling && !(hold && hold->hasRequest())) {
+            recordRefusedSteps(link.host(), *batch, batch->steps, *error);
+        }
+        if (error && error->isFatal()) {
+            throw errors::Abort{*error};
         }
         hold.reset();
         if (error) {
@@ -125,14 +133,18 @@ private:
         examination = co_await examiner.examine(batch);
         const auto& plan = examination->plan;
         auto& host = link.host();
+        if (plan.objection && isOwnRefusal(*plan.objection)) {
+            recordRefusedSteps(host, *batch, std::span(batch->steps).subspan(plan.end - 1, 1), *plan.objection);
+        }
         const bool onlyReads = plan.statementClass == model::StatementClass::Read;
         if (const auto why = onlyReads ? std::nullopt : host.whyFrozen()) {
-            host.recordRefusal(plan.statements);
-            throw errors::Abort{errors::frozen(*why)};
+            const auto refusal = errors::frozen(*why);
+            host.recordRefusal(plan.statements, refusal);
+            throw errors::Abort{refusal};
         }
         if (plan.treatment == model::Treatment::Refuse) {
-            host.recordRefusal(plan.statements);
             const auto refusal = errors::refusedByReadOnlyMode(host.terms().target.name, strictestReason(plan));
+            host.recordRefusal(plan.statements, refusal);
             co_await runner.fail(refusal);
         } else if (plan.treatment == model::Treatment::Hold) {
             co_await holdAndRun(batch, examination);
@@ -184,6 +196,7 @@ private:
     {
         hold.emplace(link, transaction, drafter, runner);
         auto ruling = co_await hold->obtainRuling(batch, examination);
+        hasRuling = true;
         hold.reset();
         if (auto* receipt = std::get_if<signing::VerifiedReceipt>(&ruling)) {
             auto lastCheck = checkStillStands(batch, examination, *receipt);

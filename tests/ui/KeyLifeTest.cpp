@@ -35,6 +35,15 @@ class KeyLifeTest : public QObject {
             held.id, signing::makeReceipt(held.document, choice, os::now(), signing::signerFor(key)));
     }
 
+    /// Empty where the key is unlocked.
+    QString problemUnlocking(test::Console& console, const char* passphrase)
+    {
+        std::optional<QString> problem;
+        console.keys().unlock(passphrase, this, [&problem](const auto& why) { problem = why.value_or(""); });
+        test::waitUntil("the unlocking", [&problem] { return problem.has_value(); });
+        return problem.value_or("");
+    }
+
     std::optional<test::Deployment> m_site;
 
 private slots:
@@ -116,16 +125,49 @@ private slots:
         test::photograph(console.window(), "key-approvers");
     }
 
-    void theCommandsChangeTheSameKey()
+    void anOpenConsoleWaitsForARotationToReachTheKeychain()
     {
+        test::Console console(m_site->gate.socket());
+        EVENTUALLY_EQUAL(console.text("keyStatus"), "Key locked");
+        auto gate = m_site->gate.connect();
+        const auto rotation =
+            signing::makeRotation(storedKey(), secondPassphrase, gate.hello().key.fingerprint(), os::now()).value();
+        QVERIFY(!keychain::storeSuccessorAndWait(rotation.successor));
+        QVERIFY(std::holds_alternative<control::Performed>(gate.perform(rotation.act)));
+        EVENTUALLY_EQUAL(console.text("keyStatus"), "Key not enrolled");
+        // Reads take turns, so the console's own have been made after these two.
+        QVERIFY(console.keys().publicKey() == storedKey().publicKey());
+        QVERIFY(storedKey().publicKey() != rotation.successor.publicKey());
+
+        QVERIFY(!keychain::replaceKeyAndWait(rotation.successor));
+        EVENTUALLY_EQUAL(console.text("keyStatus"), "Key locked");
+        QVERIFY(console.keys().publicKey() == rotation.successor.publicKey());
+    }
+
+    void theCommandsChangeTheKeyOfAnOpenConsole()
+    {
+        test::Console console(m_site->gate.socket());
+        EVENTUALLY_EQUAL(console.text("keyStatus"), "Key locked");
         const auto before = storedKey().publicKey();
         const std::string answers = std::string(secondPassphrase) + '\n' + test::passphrase + '\n';
         VERIFY_CONTAINS(m_site->gate.countersign({"key", "passphrase"}, answers).output.c_str(), "was changed");
+        VERIFY_CONTAINS(problemUnlocking(console, secondPassphrase), "not this key's passphrase");
+        QCOMPARE(problemUnlocking(console, test::passphrase), "");
+
         const auto rotated = m_site->gate.countersign({"key", "rotate"}, std::string(test::passphrase) + '\n');
         VERIFY_CONTAINS(rotated.output.c_str(), storedKey().publicKey().fingerprint().c_str());
         QVERIFY(storedKey().publicKey() != before);
         QCOMPARE(keysOf("bob"), std::vector{storedKey().publicKey().toOpenSsh()});
+        EVENTUALLY_EQUAL(console.text("keyStatus"), "Key locked");
+        QVERIFY(!console.keys().signingKey());
+        console.click("freeze");
+        console.type("reason", "A drill");
+        console.sign();
+        QVERIFY(console.keys().publicKey() == storedKey().publicKey());
+    }
 
+    void theCommandRevokes()
+    {
         m_site->gate.enrol("carol", signing::SigningKey::generate().publicKey());
         const auto revoked =
             m_site->gate.countersign({"key", "revoke", "carol", "--ssh-key", m_site->gate.sshKeyFile()});
@@ -156,8 +198,8 @@ private slots:
     {
         const auto verification = ledger::verify(m_site->gate.ledger());
         QVERIFY2(!verification.fault, verification.fault.value_or(ledger::Fault{}).message.c_str());
-        // Three approvals, three rotations and two revocations.
-        QCOMPARE(verification.receipts, 8);
+        // Three approvals, four rotations, a freeze and two revocations.
+        QCOMPARE(verification.receipts, 10);
     }
 };
 

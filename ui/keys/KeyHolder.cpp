@@ -1,6 +1,7 @@
 #include "ui/keys/KeyHolder.h"
 
 #include "keychain/Keychain.h"
+#include "signing/KeyChanges.h"
 #include "ui/style/Wording.h"
 #include "ui/work/OffThread.h"
 
@@ -8,6 +9,12 @@
 #include <QPointer>
 
 namespace countersign::ui {
+namespace {
+
+constexpr std::chrono::seconds rotationPollInterval{2};
+constexpr const char* lockedMeanwhile = "The key was locked meanwhile. Try again.";
+
+} // namespace
 
 KeyHolder::KeyHolder(std::optional<signing::SigningKey> demoKey)
     : m_unsealed(std::move(demoKey))
@@ -16,6 +23,9 @@ KeyHolder::KeyHolder(std::optional<signing::SigningKey> demoKey)
     m_lockTimer.setInterval(defaultIdleLimit);
     QCoreApplication::instance()->installEventFilter(this);
     connect(&m_lockTimer, &QTimer::timeout, this, &KeyHolder::lock);
+    m_nextLook.setSingleShot(true);
+    m_nextLook.setInterval(rotationPollInterval);
+    connect(&m_nextLook, &QTimer::timeout, this, &KeyHolder::lookForRotation);
     if (m_unsealed) {
         m_state = State::Demo;
     } else {
@@ -85,23 +95,83 @@ void KeyHolder::unlock(const QString& passphrase, QObject* context, std::functio
             done(problem);
         }
     };
+    keychain::loadKey(this, [this, passphrase, finish, locks = m_locks](const keychain::Lookup& lookup) {
+        if (locks != m_locks) {
+            finish(lockedMeanwhile);
+        } else if (const auto* sealed = std::get_if<signing::SealedKey>(&lookup)) {
+            adopt(*sealed);
+            unseal(*sealed, passphrase, finish);
+        } else if (const auto* failure = std::get_if<keychain::Failure>(&lookup)) {
+            finish(toQt(failure->message));
+        } else {
+            lock();
+            m_sealed.reset();
+            enter(State::Missing);
+            finish("The keychain no longer holds your key.");
+        }
+    });
+}
+
+void KeyHolder::unseal(const signing::SealedKey& sealed, const QString& passphrase, const Unlocked& done)
+{
     runOffThread(
-        this, [sealed = m_sealed.value(), passphrase] { return sealed.unseal(passphrase.toStdString()); },
-        [this, finish, locks = m_locks](const std::optional<signing::SigningKey>& key) {
+        this, [sealed, passphrase] { return sealed.unseal(passphrase.toStdString()); },
+        [this, done, locks = m_locks](const std::optional<signing::SigningKey>& key) {
             if (locks != m_locks) {
-                finish("The key was locked meanwhile. Try again.");
+                done(lockedMeanwhile);
                 return;
             }
             if (!key) {
-                finish("That is not this key's passphrase. Try again.");
+                done("That is not this key's passphrase. Try again.");
                 return;
             }
             m_unsealed = key;
             m_lockTimer.start();
             enter(State::Unlocked);
-            finish(std::nullopt);
+            done(std::nullopt);
         },
-        finish);
+        done);
+}
+
+void KeyHolder::follow(const signing::Approvers& approvers)
+{
+    m_approvers = approvers;
+    lookForRotation();
+}
+
+/// The gate takes a new key before the keychain does. The successor is read first, since it goes last.
+void KeyHolder::lookForRotation()
+{
+    if (!hasSealedKey() || nameAmong(m_approvers)) {
+        return;
+    }
+    keychain::loadSuccessor(this, [this](const keychain::Lookup& next) {
+        // A keychain that has refused is not asked again, since it may ask the operator each time.
+        if (std::holds_alternative<keychain::Failure>(next)) {
+            return;
+        }
+        keychain::loadKey(this, [this, next](const keychain::Lookup& lookup) {
+            const auto* current = std::get_if<signing::SealedKey>(&lookup);
+            if (current == nullptr || !hasSealedKey()) {
+                return;
+            }
+            adopt(*current);
+            const auto* successor = std::get_if<signing::SealedKey>(&next);
+            if (successor != nullptr && signing::isInterruptedRotation(*current, *successor, m_approvers)) {
+                m_nextLook.start();
+            }
+        });
+    });
+}
+
+void KeyHolder::adopt(const signing::SealedKey& sealed)
+{
+    const bool isAnotherKey = publicKey() != sealed.publicKey();
+    m_sealed = sealed;
+    if (isAnotherKey) {
+        lock();
+        enter(State::Locked);
+    }
 }
 
 void KeyHolder::setIdleLimit(std::chrono::milliseconds limit)

@@ -44,7 +44,12 @@ public:
     void create(const QString& passphrase);
     void lock();
 
-    /// `done` gets nothing once the key is unlocked, or else why it is not, unless `context` is destroyed first.
+    /// Takes those whom the gate now enrols. If the key is not among them, another program may have rotated it, so the
+    /// keychain is read again.
+    void follow(const signing::Approvers& approvers);
+
+    /// Unlocks the key that the keychain holds now. `done` gets nothing once it is unlocked, or else why it is not,
+    /// unless `context` is destroyed first.
     void unlock(const QString& passphrase, QObject* context, std::function<void(std::optional<QString>)> done);
 
 signals:
@@ -54,14 +59,22 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    using Unlocked = std::function<void(std::optional<QString>)>;
+
     void store(const signing::SealedKey& sealed);
+    void unseal(const signing::SealedKey& sealed, const QString& passphrase, const Unlocked& done);
+    void lookForRotation();
+    void adopt(const signing::SealedKey& sealed);
+    bool hasSealedKey() const { return m_state == State::Locked || m_state == State::Unlocked; }
     void enter(State state, const QString& problem = {});
 
     State m_state = State::Loading;
     QString m_problem;
     std::optional<signing::SealedKey> m_sealed;
     std::optional<signing::SigningKey> m_unsealed;
+    signing::Approvers m_approvers;
     QTimer m_lockTimer;
+    QTimer m_nextLook;
     /// Unsealing takes a while, and a lock that comes meanwhile must win.
     unsigned m_locks = 0;
 };

@@ -42,6 +42,11 @@ KeyPage::KeyPage(KeyHolder& keys, GateLink& link)
     }
     const auto follow = [this, &keys] { setCurrentWidget(pageFor(keys.state())); };
     connect(&keys, &KeyHolder::changed, this, follow);
+    connect(&link, &GateLink::statusChanged, this, [&keys, &link] {
+        if (const auto& gate = link.gate()) {
+            keys.follow(gate->approvers);
+        }
+    });
     follow();
 }
 

@@ -9,6 +9,12 @@ namespace countersign::ui {
 namespace {
 
 constexpr std::size_t challengeBytes = 32;
+constexpr qsizetype mostFaultsShown = 4;
+
+QString faultLine(const QString& fault)
+{
+    return "The gate reports: " + fault + '.';
+}
 
 } // namespace
 
@@ -76,7 +82,7 @@ void GateTrust::judgeLedger(const control::Attest& call, const control::Attestat
     }
     m_fault = visibleMessage(answer.fault);
     if (!m_fault.isEmpty() && m_fault != m_memory.knownFault) {
-        raise(Alarm::Damage, "The gate reports: " + m_fault + '.');
+        showFault();
     }
     // The checkpoint is the evidence, so it stays while the alarm does. An answer on one since accepted is stale.
     if (m_memory.alarms.contains(Alarm::LostEntries) || call.remembered != m_memory.checkpoint) {
@@ -96,6 +102,22 @@ void GateTrust::judgeLedger(const control::Attest& call, const control::Attestat
     }
 }
 
+/// One that finds no room is raised once the others have been accepted.
+void GateTrust::showFault()
+{
+    QString& text = m_memory.alarms[Alarm::Damage];
+    if (!isFaultShown() && text.count('\n') + 1 < mostFaultsShown) {
+        text += (text.isEmpty() ? "" : "\n") + faultLine(m_fault);
+        emit changed();
+    }
+}
+
+bool GateTrust::isFaultShown() const
+{
+    const auto damage = m_memory.alarms.find(Alarm::Damage);
+    return damage != m_memory.alarms.end() && (damage->second + '\n').contains(faultLine(m_fault) + '\n');
+}
+
 void GateTrust::accept()
 {
     if (!m_stranger.empty()) {
@@ -107,7 +129,7 @@ void GateTrust::accept()
     if (m_memory.alarms.contains(Alarm::LostEntries)) {
         m_memory.checkpoint.reset();
     }
-    if (m_memory.alarms.contains(Alarm::Damage) && !m_fault.isEmpty()) {
+    if (isFaultShown()) {
         m_memory.knownFault = m_fault;
     }
     m_memory.alarms.clear();

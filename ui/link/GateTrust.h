@@ -26,7 +26,8 @@ public:
     /// Whether the answer comes from the pinned key, which the gate also claimed in its greeting.
     bool judge(const signing::PublicKey& claimed, const control::Attest& call, const control::Attestation& answer);
 
-    /// Clears the alarms, and goes on from the key and the ledger as they are now.
+    /// Clears the alarms, and goes on from the key and the ledger as they are now. A fault that no alarm has named
+    /// is not accepted.
     void accept();
 
 signals:
@@ -36,6 +37,8 @@ signals:
 private:
     bool judgeKey(const std::string& key);
     void judgeLedger(const control::Attest& call, const control::Attestation& answer);
+    void showFault();
+    [[nodiscard]] bool isFaultShown() const;
     void raise(Alarm alarm, const QString& text);
     void save();
 

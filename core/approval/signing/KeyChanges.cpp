@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace countersign::signing {
 namespace {
@@ -34,7 +35,7 @@ void KeyChanges::record(const model::AcceptedReceipt& act)
             m_successors.emplace(act.publicKey, successor);
         }
     } else if (const auto* revocation = std::get_if<model::RevokeApprover>(&deed)) {
-        m_revoked.insert(revocation->keys.begin(), revocation->keys.end());
+        std::ranges::for_each(revocation->keys, std::bind_front(&KeyChanges::revokeWithHeirs, this));
     }
 }
 
@@ -58,6 +59,14 @@ std::optional<std::string> KeyChanges::objectionTo(const VerifiedAct& act, const
 {
     return std::holds_alternative<model::RotateKey>(act.act().deed) ? objectionToRotation(act, enrolled)
                                                                     : objectionToRevocation(act, enrolled);
+}
+
+void KeyChanges::revokeWithHeirs(const std::string& key)
+{
+    m_revoked.insert(key);
+    for (auto step = m_successors.find(key); step != m_successors.end(); step = m_successors.find(step->second)) {
+        m_revoked.insert(step->second);
+    }
 }
 
 bool KeyChanges::isRetired(const std::string& key) const
@@ -99,7 +108,12 @@ std::optional<std::string> KeyChanges::objectionToRevocation(const VerifiedAct& 
     if (keys.empty()) {
         return "No approver of that name is enrolled.";
     }
-    if (!std::ranges::is_permutation(keys, revocation.keys)) {
+    // Heirs are compared, or whoever stole a key could outrun each revocation by rotating.
+    std::set<std::optional<std::string>> reached;
+    for (const std::string& key : revocation.keys) {
+        reached.insert(heirOf(key));
+    }
+    if (reached != decltype(reached)(keys.begin(), keys.end())) {
         return "That approver's keys have changed meanwhile. Revoke them again.";
     }
     if (keys.size() == approvers.size()) {

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] std::optional<std::string> objectionTo(const VerifiedAct& act, const Approvers& enrolled) const;
 
 private:
+    /// The approvers' file may come to name any of them.
+    void revokeWithHeirs(const std::string& key);
     [[nodiscard]] bool isRetired(const std::string& key) const;
     /// None where it, or a key that took its place, has been revoked.
     [[nodiscard]] std::optional<std::string> heirOf(std::string key) const;

@@ -43,6 +43,10 @@ public:
             }
             std::array<char, 4096> bytes{};
             const auto size = ::read(m_socket.get(), bytes.data(), bytes.size());
+            // With a timeout on the socket, even the signal that says the gate has continued interrupts a read.
+            if (size < 0 && errno == EINTR) {
+                continue;
+            }
             if (size <= 0) {
                 throw std::runtime_error("the gate did not reply");
             }

@@ -1,8 +1,6 @@
 #include "os/Process.h"
 #include "os/TemporaryDirectory.h"
-#include "support/Gate.h"
 #include "support/Paths.h"
-#include "support/Postgres.h"
 #include "support/Registry.h"
 
 #include <sys/stat.h>
@@ -25,26 +23,25 @@ class DumpableTest : public QObject {
 private slots:
     void theProgramsMemoryIsNotItsUsers()
     {
-        const Database database(Database::Content::Empty);
-        const Gate gate(database.url());
         // Another user may be unable to enter the build's folder.
         const os::TemporaryDirectory folder;
         std::filesystem::permissions(folder.path(), std::filesystem::perms(0755));
         std::filesystem::copy_file(builtProgram("countersign"), folder.path() / "countersign");
 
-        os::Command command = gate.command({"mcp"});
-        command.program = folder.path() / "countersign";
-        command.directory = folder.path();
-        command.user = os::isRoot() ? std::optional(os::findUser("nobody").value()) : std::nullopt;
-        command.input = "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"ping\"}\n";
-        command.keepsInputOpen = true;
+        os::Command command{.program = folder.path() / "countersign",
+                            .arguments = {"check", "-", "--url", "host=" + folder.path().string()},
+                            .directory = folder.path(),
+                            .keepsInputOpen = true,
+                            .user = os::isRoot() ? std::optional(os::findUser("nobody").value()) : std::nullopt};
         os::Process program(command);
         command.program = "cat";
         command.arguments.clear();
-        const os::Process ordinary(command);
+        os::Process ordinary(command);
 
-        QTRY_VERIFY_WITH_TIMEOUT(!ordinary.output().empty() && (!program.output().empty() || !program.isRunning()),
-                                 60'000);
+        // More than the channel holds, so each is past its start once it has taken this.
+        const std::string blanks(4UL << 20U, ' ');
+        program.write(blanks);
+        ordinary.write(blanks);
         QVERIFY2(program.isRunning(), program.errors().c_str());
         QVERIFY(!belongsToRoot(ordinary));
         QVERIFY(belongsToRoot(program));

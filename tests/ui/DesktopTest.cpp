@@ -4,6 +4,8 @@
 #include "os/Process.h"
 
 #include <QCheckBox>
+#include <QLineEdit>
+#include <QRadioButton>
 #include <QSignalSpy>
 
 using namespace countersign;
@@ -20,6 +22,7 @@ private slots:
     void saysWhatItCannotSave();
     void quotesTheCommandThatStartsItAtLogin();
     void followsTheDesktopIntoTheDark();
+    void outlinesEmptyControlsInTheDark();
 
 private:
     QString file(const char* name) const { return (m_folder.path() / name).c_str(); }
@@ -158,6 +161,22 @@ void DesktopTest::followsTheDesktopIntoTheDark()
     portal.broadcast("org.freedesktop.portal.Settings", "SettingChanged",
                      {"org.freedesktop.appearance", "color-scheme", wrapped(0U)});
     EVENTUALLY(!ui::isDark());
+}
+
+void DesktopTest::outlinesEmptyControlsInTheDark()
+{
+    const auto contrastOf = [](QWidget&& control) {
+        const QImage image = control.grab().toImage();
+        int lightest = 0;
+        for (int x = 0; x < image.width(); ++x) {
+            lightest = std::max(lightest, image.pixelColor(x, image.height() / 2).lightness());
+        }
+        return lightest - control.palette().color(QPalette::Window).lightness();
+    };
+    ui::applyScheme(ui::Scheme::Dark);
+    QVERIFY(contrastOf(QCheckBox()) > 30);
+    QVERIFY(contrastOf(QRadioButton()) > 30);
+    QVERIFY(contrastOf(QLineEdit()) > 30);
 }
 
 COUNTERSIGN_TEST(DesktopTest)

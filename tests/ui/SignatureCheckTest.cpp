@@ -75,6 +75,8 @@ void SignatureCheckTest::tellsWhatIsWrongWithAReceipt()
     pane.open({.sequence = 1, .request = record.summary});
     EVENTUALLY(test::textIn(pane, "signatures").contains(expected));
     QCOMPARE(test::textIn(pane, "decisions").contains("Approved by"), showsDecision);
+    QCOMPARE(test::textIn(pane, "outcomeState"),
+             showsDecision ? "Succeeded" : "Succeeded, but the record fails its signature check");
     test::photograph(pane, "signature-" + change);
 }
 

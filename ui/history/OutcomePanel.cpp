@@ -151,7 +151,9 @@ void OutcomePanel::showReceipts(const model::RequestRecord& record)
     m_signatures->say(checks.join('\n'), worst);
     if (worst == Tone::Danger) {
         setTone(worst);
-        m_state->setTone(worst);
+        m_state->say(m_state->text() + ", but the record fails its signature check", worst);
+    } else if (worst == Tone::Caution && toneOf(record.summary.state) == Tone::Good) {
+        setTone(Tone::Muted);
     }
 }
 

@@ -19,6 +19,8 @@ struct Period {
 
 /// `2026-03-01 10:00 to 11:00`, in local time and no finer than it has to be.
 QString periodText(os::Time since, os::Time until);
+/// Leaves out the present year.
+QString shortPeriodText(os::Time since, os::Time until);
 
 /// `1 entry`, `1,204 entries`
 QString entriesText(std::int64_t count);

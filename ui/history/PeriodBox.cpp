@@ -100,11 +100,13 @@ void PeriodBox::askForPeriod()
     auto* since = makeTimeField("since", period().since.value_or(os::now() - std::chrono::days(1)));
     auto* until = makeTimeField("until", period().until.value_or(os::now()));
     auto* problem = named("periodProblem", new Label);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    named("applyPeriod", buttons->button(QDialogButtonBox::Ok));
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
+    named("applyPeriod", buttons->addButton("Show", QDialogButtonBox::AcceptRole));
     auto* form = new QFormLayout(dialog);
     form->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
     form->setSpacing(gap);
+    form->addRow(Label::heading("Choose a period"));
     form->addRow("&From", since);
     form->addRow("&Until", until);
     form->addRow(problem);
@@ -128,7 +130,7 @@ void PeriodBox::showChoice()
 {
     removeItem(narrowedItem);
     if (const auto& [since, until] = period(); since && until) {
-        addItem(periodText(*since, *until));
+        addItem(shortPeriodText(*since, *until));
     }
     setCurrentIndex(m_trail.back().item);
 }

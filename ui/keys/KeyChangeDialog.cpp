@@ -23,7 +23,7 @@ KeyChangeDialog::KeyChangeDialog(KeyHolder& keys, const QString& title, const QS
     setObjectName("keyChangeDialog");
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(title);
-    setMinimumWidth(520);
+    setFixedWidth(fontMetrics().averageCharWidth() * 90);
 
     auto* buttons = new QDialogButtonBox;
     buttons->addButton(named("cancel", new QPushButton("Cancel")), QDialogButtonBox::RejectRole);
@@ -36,12 +36,15 @@ KeyChangeDialog::KeyChangeDialog(KeyHolder& keys, const QString& title, const QS
     form->setSpacing(gap);
     form->addLayout(m_fields);
     form->addWidget(m_status);
+    form->addStretch();
     form->addWidget(buttons);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
     column->setSpacing(gap);
+    column->addWidget(Label::heading(title));
     column->addWidget(Label::paragraph(explanation));
-    column->addWidget(m_form);
+    column->addWidget(m_form, 1);
+    m_status->hide();
     m_passphrase->setFocus();
 }
 

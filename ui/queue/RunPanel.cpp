@@ -111,7 +111,7 @@ void RunPanel::showRecord(const model::RequestRecord& record)
 RunPanels::RunPanels()
 {
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(pageMargin, 0, pageMargin, pageMargin);
+    column->setContentsMargins(pageMargin, gap, pageMargin, gap);
     column->setSpacing(smallGap);
     hide();
 }

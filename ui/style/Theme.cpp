@@ -1,8 +1,9 @@
 #include "ui/style/Theme.h"
 
+#include "ui/style/OutlinedFusion.h"
+
 #include <QApplication>
 #include <QFontDatabase>
-#include <QStyle>
 
 namespace countersign::ui {
 namespace {
@@ -45,7 +46,11 @@ QColor forScheme(QRgb onLight, QRgb onDark)
 
 void useStyle(const QString& name)
 {
-    if (QApplication::style()->name() != name) {
+    if (name == "fusion") {
+        if (dynamic_cast<OutlinedFusion*>(QApplication::style()) == nullptr) {
+            QApplication::setStyle(new OutlinedFusion);
+        }
+    } else if (QApplication::style()->name() != name) {
         QApplication::setStyle(name);
     }
 }

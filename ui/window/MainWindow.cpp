@@ -8,6 +8,7 @@
 #include "ui/keys/KeyPage.h"
 #include "ui/link/TrustBanner.h"
 #include "ui/queue/QueuePage.h"
+#include "ui/style/ElidedLabel.h"
 #include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
 #include "ui/window/ShortcutsDialog.h"
@@ -25,7 +26,7 @@ namespace countersign::ui {
 
 MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     : m_tabs(named("pages", new TabBar(gap + 3)))
-    , m_lastOutcome(named("lastOutcome", new Label))
+    , m_lastOutcome(named("lastOutcome", new ElidedLabel))
     , m_menu(named("menu", new QMenu(this)))
     , m_queue(named("queuePage", new QueuePage(link, keys)))
 {
@@ -35,7 +36,6 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     auto* gaps = named("gapsPage", new GapsPage(link, keys));
     const int gapsPage = addPage("Gaps", gaps);
     const int keyPage = addPage("Key", named("keyPage", new KeyPage(keys, link)));
-    m_lastOutcome->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     auto* header = new QHBoxLayout;
     header->setContentsMargins(0, 0, gap, 0);

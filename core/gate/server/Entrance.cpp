@@ -38,7 +38,8 @@ std::variant<wire::Verifier, wire::Diagnostic> Entrance::verifierFor(const std::
     }
     const auto agent = config.agents.find(user);
     if (agent == config.agents.end()) {
-        return wire::Verifier::decoy(m_services.key.keyedDigest("decoy verifiers"), user);
+        // An agent can have any password digested, but no password holds a NUL.
+        return wire::Verifier::decoy(m_services.key.keyedDigest('\0' + std::string("decoy verifiers")), user);
     }
     if (m_verifier.empty()) {
         m_verifier = agent->second.verifier;

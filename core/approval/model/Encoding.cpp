@@ -43,6 +43,12 @@ std::string encode(const Request& request)
     json["statements"] = request.statements;
     json["transaction"] = request.transaction;
     json["runs_alone"] = request.runsAlone;
+    if (request.isUnattended) {
+        json["unattended"] = true;
+    }
+    if (request.toolRun) {
+        json["tool_run"] = request.toolRun;
+    }
     json["schema_fingerprint"] = request.schemaFingerprint;
     json["objects_fingerprint"] = request.objectsFingerprint;
     json["impact"] = request.evidence.impact;
@@ -67,6 +73,8 @@ Request decodeRequest(std::string_view document)
     readMember(json, "statements", request.statements);
     readOptionalMember(json, "transaction", request.transaction);
     readOptionalMember(json, "runs_alone", request.runsAlone);
+    readOptionalMember(json, "unattended", request.isUnattended);
+    readOptionalMember(json, "tool_run", request.toolRun);
     readOptionalMember(json, "schema_fingerprint", request.schemaFingerprint);
     readOptionalMember(json, "objects_fingerprint", request.objectsFingerprint);
     readMember(json, "impact", request.evidence.impact);

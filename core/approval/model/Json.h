@@ -85,6 +85,8 @@ void to_json(Json& json, const Statement& statement);
 void from_json(const Json& json, Statement& statement);
 void to_json(Json& json, const Claims& claims);
 void from_json(const Json& json, Claims& claims);
+void to_json(Json& json, const ToolRun& run);
+void from_json(const Json& json, ToolRun& run);
 void to_json(Json& json, const OpenTransaction& transaction);
 void from_json(const Json& json, OpenTransaction& transaction);
 void to_json(Json& json, const Outcome& outcome);

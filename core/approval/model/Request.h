@@ -40,6 +40,8 @@ struct Statement {
     std::vector<std::string> reasons;
     /// The statement behind an EXECUTE or FETCH.
     std::string resolvedSql;
+    /// In a tool's run: it only keeps the tool's history tables, and its bound values may differ when it runs.
+    bool isBookkeeping = false;
 
     bool operator==(const Statement&) const = default;
 };
@@ -73,6 +75,16 @@ struct Claims {
     bool operator==(const Claims&) const = default;
 };
 
+/// Marks a request that holds all that a migration tool sent to a clone of the twin.
+struct ToolRun {
+    /// The agent's own word for what it runs.
+    std::string command;
+    /// Schema-qualified.
+    std::vector<std::string> historyTables;
+
+    bool operator==(const ToolRun&) const = default;
+};
+
 struct Request {
     RequestId id;
     /// The fingerprint of the gate's key.
@@ -92,6 +104,9 @@ struct Request {
     std::optional<OpenTransaction> transaction;
     /// It cannot run in a transaction, so it is neither capped nor reversible.
     bool runsAlone = false;
+    /// Approving it runs it, with no client waiting.
+    bool isUnattended = false;
+    std::optional<ToolRun> toolRun;
     /// Of the target's catalog when the statements were classified.
     std::string schemaFingerprint;
     /// A digest of which relations the statements' names meant then.

@@ -44,6 +44,9 @@ void to_json(Json& json, const Statement& statement)
     json["class"] = statement.statementClass;
     json["reasons"] = statement.reasons;
     json["resolved_sql"] = statement.resolvedSql;
+    if (statement.isBookkeeping) {
+        json["bookkeeping"] = true;
+    }
 }
 
 void from_json(const Json& json, Statement& statement)
@@ -54,6 +57,19 @@ void from_json(const Json& json, Statement& statement)
     readOptionalMember(json, "class", statement.statementClass);
     readOptionalMember(json, "reasons", statement.reasons);
     readOptionalMember(json, "resolved_sql", statement.resolvedSql);
+    readOptionalMember(json, "bookkeeping", statement.isBookkeeping);
+}
+
+void to_json(Json& json, const ToolRun& run)
+{
+    json["command"] = run.command;
+    json["history_tables"] = run.historyTables;
+}
+
+void from_json(const Json& json, ToolRun& run)
+{
+    readMember(json, "command", run.command);
+    readMember(json, "history_tables", run.historyTables);
 }
 
 void to_json(Json& json, const Claims& claims)

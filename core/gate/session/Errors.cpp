@@ -110,11 +110,11 @@ Diagnostic advisoryLockBlocks(const model::RequestId& id)
                              sendAsOneBatch);
 }
 
-Diagnostic rolledBack(const model::RequestId& id, std::string_view breach, bool hasCommittedPart)
+Diagnostic rolledBack(std::string_view warrant, std::string_view breach, bool hasCommittedPart)
 {
     const auto* extent = hasCommittedPart ? " to its last COMMIT, and what came before that stands" : "";
     return Diagnostic::error(
-        sqlstate::serializationFailure, fmt::format("request {} was rolled back{}: {}", id, extent, breach),
+        sqlstate::serializationFailure, fmt::format("{} was rolled back{}: {}", warrant, extent, breach),
         "Check that the statement still does what you mean. Sending it again gets a fresh review.");
 }
 

@@ -24,7 +24,7 @@ wire::Diagnostic withdrawn(const model::RequestId& id, std::string_view reason);
 wire::Diagnostic blockedOthers(const model::RequestId& id);
 wire::Diagnostic mayBlockOthers(const model::RequestId& id);
 wire::Diagnostic advisoryLockBlocks(const model::RequestId& id);
-wire::Diagnostic rolledBack(const model::RequestId& id, std::string_view breach, bool hasCommittedPart);
+wire::Diagnostic rolledBack(std::string_view warrant, std::string_view breach, bool hasCommittedPart);
 wire::Diagnostic noLongerStands(const model::RequestId& id, std::string_view changed, std::string_view difference);
 wire::Diagnostic cancelled();
 wire::Diagnostic refusedByReadOnlyMode(std::string_view target, std::string_view reason);

@@ -29,17 +29,6 @@ std::string lockWaitBound(std::chrono::milliseconds timeout, bool isLocal)
     return fmt::format(embedded::session::boundLockWait, timeout.count(), isLocal);
 }
 
-classify::CatalogChange foreseenChange(const Batch& batch)
-{
-    auto foreseen = classify::CatalogChange::None;
-    for (const auto& step : batch.steps) {
-        if (step.startsStatement && step.classification) {
-            foreseen = std::max(foreseen, step.classification->catalogChange);
-        }
-    }
-    return foreseen;
-}
-
 bool needsOwnMessage(const Step& step)
 {
     const auto& classification = *step.classification;
@@ -73,12 +62,9 @@ Task<> Runner::pass(Batch& batch, const Plan& plan, std::size_t end)
     return run(batch, plan, end);
 }
 
-Task<> Runner::runApproved(Batch& batch, const Plan& plan, signing::VerifiedReceipt receipt, Task<> lastCheck)
+Task<> Runner::runWarranted(Batch& batch, const Plan& plan, std::shared_ptr<Warrant> warrant, Task<> lastCheck)
 {
-    if (!receipt.approves()) {
-        throw std::logic_error("a held statement was about to run against a rejection");
-    }
-    m_runs.start(std::move(receipt), foreseenChange(batch));
+    m_runs.start(std::move(warrant));
     co_await lastCheck;
     co_await run(batch, plan, plan.end);
 }
@@ -246,12 +232,12 @@ Task<> Runner::measure(Task<> measurement)
 
 Task<> Runner::runAlone(const Batch& batch, const Step& step)
 {
-    const auto* receipt = m_runs.current();
-    if (step.access == Access::Writable && (receipt == nullptr || !receipt->request().runsAlone)) {
+    const auto* warrant = m_runs.current();
+    if (step.access == Access::Writable && (warrant == nullptr || !warrant->runsAlone())) {
         throw errors::Abort{errors::uninspectable("it was not signed as a statement that runs uncapped")};
     }
     const auto clientsTimeout = std::make_shared<postgres::Value>();
-    if (receipt != nullptr) {
+    if (warrant != nullptr) {
         LoanJob ask = [clientsTimeout](Loan& backend) {
             *clientsTimeout = backend.query("SHOW lock_timeout").rows.at(0).at(0);
         };
@@ -263,7 +249,7 @@ Task<> Runner::runAlone(const Batch& batch, const Step& step)
     }
     co_await m_link.synced();
     m_link.checkContinuing();
-    if (receipt != nullptr) {
+    if (warrant != nullptr) {
         checkMayWrite(batch, step);
         m_runs.willWrite(m_journal.position());
         m_runs.willCommit();

@@ -18,7 +18,7 @@ public:
     /// Runs the steps before `end`, all of which pass.
     Task<> pass(Batch& batch, const Plan& plan, std::size_t end);
     /// The only way to the server for a held statement. `lastCheck` comes first, and may update the plan or abort.
-    Task<> runApproved(Batch& batch, const Plan& plan, signing::VerifiedReceipt receipt, Task<> lastCheck);
+    Task<> runWarranted(Batch& batch, const Plan& plan, std::shared_ptr<Warrant> warrant, Task<> lastCheck);
 
     /// Ends the unit with this error, unless it has one already.
     Task<> fail(wire::Diagnostic error);

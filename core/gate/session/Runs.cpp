@@ -4,26 +4,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace countersign::session {
 
-namespace {
-
 using model::RequestState;
-
-bool hasPassword(const model::Request& request)
-{
-    const auto isRedacted = [](const model::Value& text) {
-        return text && text->find(redactionMark) != std::string::npos;
-    };
-    return std::ranges::any_of(request.statements, [&](const model::Statement& statement) {
-        return isRedacted(statement.sql) || isRedacted(statement.resolvedSql) ||
-               std::ranges::any_of(statement.parameters, isRedacted);
-    });
-}
-
-} // namespace
 
 Runs::Runs(Link& link)
     : m_link(link)
@@ -40,13 +23,13 @@ Runs::~Runs()
             run.failure = run.failure.value_or("The connection ended before the transaction was committed.");
             outcome = run.outcome();
         }
-        m_link.host().finish(run.receipt.request().id, std::move(outcome), {});
+        run.warrant->finish(m_link.host(), std::move(outcome), {});
     }
 }
 
 model::Outcome Runs::Run::outcome() const
 {
-    if (receipt.request().runsAlone && (hasCommitted || wasRolledBack)) {
+    if (warrant->runsAlone() && (hasCommitted || wasRolledBack)) {
         if (failure) {
             return {RequestState::Failed, *failure + " It ran outside a transaction, so a part may have taken effect."};
         }
@@ -61,21 +44,20 @@ model::Outcome Runs::Run::outcome() const
     return {RequestState::Succeeded, wasRolledBack ? "The client rolled a part of it back." : "", committedRows};
 }
 
-const signing::VerifiedReceipt* Runs::current() const
+const Warrant* Runs::current() const
 {
-    return !isEmpty() && m_runs.back().isCurrent ? &m_runs.back().receipt : nullptr;
+    return !isEmpty() && m_runs.back().isCurrent ? m_runs.back().warrant.get() : nullptr;
 }
 
-void Runs::start(signing::VerifiedReceipt receipt, classify::CatalogChange foreseen)
+void Runs::start(std::shared_ptr<Warrant> warrant)
 {
-    auto guard = std::make_shared<review::RunGuard>(receipt.request(), receipt.decision().maxRows, foreseen);
-    m_runs.push_back({std::move(receipt), std::move(guard)});
+    m_runs.push_back({std::move(warrant)});
 }
 
 Task<> Runs::measureFrom(std::optional<std::size_t> statement)
 {
-    const Check before = [statement](review::RunGuard& guard, postgres::Backend& backend) {
-        return guard.before(backend, statement);
+    const Check before = [statement](Warrant& warrant, postgres::Backend& backend) {
+        return warrant.before(backend, statement);
     };
     for (auto& run : m_runs) {
         run.isMeasured = statement ? run.isCurrent : run.uncommitted.has_value();
@@ -87,7 +69,7 @@ Task<> Runs::measureFrom(std::optional<std::size_t> statement)
 
 Task<> Runs::measureTo()
 {
-    const Check after = [](review::RunGuard& guard, postgres::Backend& backend) { return guard.after(backend); };
+    const Check after = [](Warrant& warrant, postgres::Backend& backend) { return warrant.after(backend); };
     for (auto& run : m_runs) {
         if (run.isMeasured) {
             co_await check(run, after);
@@ -98,12 +80,12 @@ Task<> Runs::measureTo()
 Task<> Runs::check(Run& run, Check step)
 {
     const auto breach = std::make_shared<std::optional<review::Breach>>();
-    LoanJob job = [breach, guard = run.guard, step](Loan& backend) { *breach = step(*guard, backend); };
+    LoanJob job = [breach, warrant = run.warrant, step](Loan& backend) { *breach = step(*warrant, backend); };
     co_await m_link.lend(std::move(job));
-    run.rows = run.guard->rows();
+    run.rows = run.warrant->rows();
     if (*breach) {
         run.failure = fmt::format("Rolled back: {}", (*breach)->message);
-        throw errors::Abort{errors::rolledBack(run.receipt.request().id, (*breach)->message, run.hasCommitted)};
+        throw errors::Abort{errors::rolledBack(run.warrant->name(), (*breach)->message, run.hasCommitted)};
     }
 }
 
@@ -156,8 +138,8 @@ void Runs::noteFailure(Run& run)
     const auto& error = m_link.pipeline().failure();
     if (error && !run.failure) {
         // An error can quote a password without the words around it by which it could be recognised.
-        const auto message = hasPassword(run.receipt.request()) ? "The server's message may quote a password."
-                                                                : m_link.host().redactor()(error->message());
+        const auto message = run.warrant->hasPassword() ? "The server's message may quote a password."
+                                                        : m_link.host().redactor()(error->message());
         run.failure = fmt::format("{} ({})", message, error->sqlState());
     }
 }
@@ -170,8 +152,7 @@ void Runs::closeFinished()
             return false;
         }
         ++m_unrecorded;
-        host.finish(run.receipt.request().id, run.outcome(),
-                    [this, post = host.executor()] { post([this] { --m_unrecorded; }); });
+        run.warrant->finish(host, run.outcome(), [this, post = host.executor()] { post([this] { --m_unrecorded; }); });
         return true;
     });
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "review/RunGuard.h"
 #include "session/Link.h"
+#include "session/Warrant.h"
 
 #include <list>
 
 namespace countersign::session {
 
-/// The approved requests whose fate is still open: the one being run, and those whose transaction has not ended.
+/// The warranted units whose fate is still open: the one being run, and those whose transaction has not ended.
 /// Each gets its true outcome, even when the session is destroyed under it.
 class Runs {
 public:
@@ -17,19 +17,19 @@ public:
     ~Runs();
 
     [[nodiscard]] bool isEmpty() const { return m_runs.empty(); }
-    /// The receipt of the unit that is being run, if it has one.
-    [[nodiscard]] const signing::VerifiedReceipt* current() const;
+    /// That of the unit that is being run, if it has one.
+    [[nodiscard]] const Warrant* current() const;
     [[nodiscard]] bool isCommitting() const { return m_isCommitting; }
     [[nodiscard]] bool isRecording() const { return m_unrecorded > 0; }
 
-    void start(signing::VerifiedReceipt receipt, classify::CatalogChange foreseen);
+    void start(std::shared_ptr<Warrant> warrant);
 
-    /// Around a statement of the current request. With none, around work that any of the open ones may have put off,
+    /// Around a statement of the current unit. With none, around work that any of the open ones may have put off,
     /// which counts against each. Both throw errors::Abort at a breach.
     Task<> measureFrom(std::optional<std::size_t> statement);
     Task<> measureTo();
 
-    /// The current request is about to write, at this position of the journal.
+    /// The current unit is about to write, at this position of the journal.
     void willWrite(std::size_t position);
     void willCommit() { m_isCommitting = !isEmpty(); }
     void rolledBackTo(std::size_t position);
@@ -38,8 +38,7 @@ public:
 
 private:
     struct Run {
-        signing::VerifiedReceipt receipt;
-        std::shared_ptr<review::RunGuard> guard;
+        std::shared_ptr<Warrant> warrant;
         bool isCurrent = true;
         bool isMeasured = false;
         /// The journal's positions of its first and last uncommitted writes.
@@ -47,14 +46,14 @@ private:
         bool hasCommitted = false;
         bool wasRolledBack = false;
         Trouble failure;
-        /// As of the last measurement, since a worker may be using the guard.
+        /// As of the last measurement, since a worker may be using the warrant.
         std::vector<model::RowChange> rows;
         std::vector<model::RowChange> committedRows;
 
         [[nodiscard]] model::Outcome outcome() const;
     };
 
-    using Check = std::function<std::optional<review::Breach>(review::RunGuard&, postgres::Backend&)>;
+    using Check = std::function<std::optional<review::Breach>(Warrant&, postgres::Backend&)>;
 
     Task<> check(Run& run, Check step);
     void noteFailure(Run& run);

@@ -6,6 +6,7 @@
 #include "session/Answers.h"
 #include "session/Errors.h"
 #include "session/Hold.h"
+#include "session/ReceiptWarrant.h"
 #include "session/Refusals.h"
 #include "wire/SqlState.h"
 
@@ -200,7 +201,8 @@ private:
         hold.reset();
         if (auto* receipt = std::get_if<signing::VerifiedReceipt>(&ruling)) {
             auto lastCheck = checkStillStands(batch, examination, *receipt);
-            co_await runner.runApproved(*batch, examination->plan, *receipt, std::move(lastCheck));
+            auto warrant = std::make_shared<ReceiptWarrant>(*receipt, *batch);
+            co_await runner.runWarranted(*batch, examination->plan, std::move(warrant), std::move(lastCheck));
         } else {
             co_await runner.fail(std::get<wire::Diagnostic>(ruling));
         }

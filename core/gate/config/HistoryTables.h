@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace countersign::config {
+
+/// A table in which a migration tool notes what it has applied, or takes its turn.
+struct HistoryTable {
+    /// Empty where the tool puts it in the first schema of the search path.
+    std::string_view schema;
+    std::string_view name;
+};
+
+inline constexpr auto historyTables = std::to_array<HistoryTable>({
+    {"supabase_migrations", "schema_migrations"},
+    {"supabase_migrations", "seed_files"},
+    {"drizzle", "__drizzle_migrations"},
+    {"", "knex_migrations"},
+    {"", "knex_migrations_lock"},
+    // dbmate's
+    {"", "schema_migrations"},
+});
+
+} // namespace countersign::config

@@ -263,4 +263,10 @@ model::Access checkTarget(const RulesFile& rules, twin::Twin& twin, const std::s
     return concluded(rules, [&] { return tryTarget(rules, twin, stop); });
 }
 
+std::vector<model::Finding> adviseOnTarget(const RulesFile& rules, postgres::Backend& target)
+{
+    target.query("SET LOCAL search_path = pg_catalog, pg_temp");
+    return advise(target, rolesOfPersonas(rulesFor(rules, target)));
+}
+
 } // namespace countersign::access

@@ -22,4 +22,7 @@ model::Access checkChange(const Change& change, const RulesFile& rules, twin::Tw
 /// matrix has the same ability before and after. Throws nothing.
 model::Access checkTarget(const RulesFile& rules, twin::Twin& twin, const std::stop_token& stop = {});
 
+/// The advice alone, which needs no twin. `target` must be inside a transaction. Throws what it throws.
+std::vector<model::Finding> adviseOnTarget(const RulesFile& rules, postgres::Backend& target);
+
 } // namespace countersign::access

@@ -196,6 +196,14 @@ EntryDetail detailOf(const SchemaDrifted& event)
 EntryDetail detailOf(const GapOpened& event)
 {
     const auto& gap = event.gap;
+    if (gap.kind == model::GapKind::Question) {
+        auto asked = headed(EntryKind::Gap, "Question asked", gap.finding.message);
+        asked.line.target = gap.target;
+        asked.line.agent = gap.agent;
+        asked.facts = {{"Gap", gap.id}};
+        asked.text = gap.finding.message;
+        return asked;
+    }
     auto detail = headed(EntryKind::Gap, gap.count > 1 ? "Gap seen again" : "Gap opened", gap.finding.message);
     detail.line.target = gap.target;
     detail.facts = {{"Gap", gap.id}, {"Finding", gap.finding.message}, {"Request", gap.request}};
@@ -205,11 +213,13 @@ EntryDetail detailOf(const GapOpened& event)
 
 EntryDetail detailOf(const GapClosed& event)
 {
-    auto detail = headed(EntryKind::Gap, fmt::format("Gap {}", nameOf(event.why)), event.reason);
+    const bool isAnswer = event.why == model::GapClosure::Answered;
+    auto detail =
+        headed(EntryKind::Gap, fmt::format("{} {}", isAnswer ? "Question" : "Gap", nameOf(event.why)), event.reason);
     if (!event.approver.empty()) {
         detail.line.approvers = {event.approver};
     }
-    detail.facts = {{"Gap", event.id}, {"Reason", event.reason}};
+    detail.facts = {{"Gap", event.id}, {isAnswer ? "Answer" : "Reason", event.reason}};
     return detail;
 }
 

@@ -121,6 +121,21 @@ std::vector<model::Gap> Reader::openGaps() const
     return gaps;
 }
 
+std::optional<GapRecord> Reader::gap(const std::string& id) const
+{
+    const std::string subject = "gap:" + id;
+    Query query(*m_database, "SELECT * FROM entries WHERE request = ? ORDER BY sequence");
+    std::optional<GapRecord> found;
+    for (const Entry& entry : readEntries(*m_database, query.with(subject))) {
+        if (const auto* opened = std::get_if<GapOpened>(&entry.event)) {
+            found = GapRecord{.gap = opened->gap};
+        } else if (const auto* closed = std::get_if<GapClosed>(&entry.event); closed != nullptr && found) {
+            found->closure = *closed;
+        }
+    }
+    return found;
+}
+
 std::vector<std::string> Reader::usedNonces() const
 {
     Query query(*m_database, embedded::ledger::usedNonces);

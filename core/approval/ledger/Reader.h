@@ -12,6 +12,13 @@ namespace countersign::ledger {
 class Database;
 class Finder;
 
+struct GapRecord {
+    /// As it was last seen.
+    model::Gap gap;
+    /// Absent while it is open. For an answered question, `reason` is the answer.
+    std::optional<GapClosed> closure;
+};
+
 /// Reads a ledger, beside its writer or without one. One thread at a time may use it. Every call may wait for the
 /// disk, and throws LedgerError.
 class Reader {
@@ -44,6 +51,7 @@ public:
 
     /// The gaps that no entry has closed, the one last seen last.
     [[nodiscard]] std::vector<model::Gap> openGaps() const;
+    [[nodiscard]] std::optional<GapRecord> gap(const std::string& id) const;
     /// Of every act that was accepted.
     [[nodiscard]] std::vector<std::string> usedNonces() const;
     /// Oldest first.

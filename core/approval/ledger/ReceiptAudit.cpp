@@ -32,7 +32,7 @@ std::optional<std::string> ReceiptAudit::check(const Event& event)
     } else if (const auto* act = std::get_if<ActAccepted>(&event)) {
         return checkAct(*act);
     } else if (const auto* gap = std::get_if<GapClosed>(&event)) {
-        return checkDismissal(*gap);
+        return checkClosure(*gap);
     }
     return std::nullopt;
 }
@@ -64,15 +64,20 @@ std::optional<std::string> ReceiptAudit::checkAct(const ActAccepted& event)
     }
     if (const auto* dismissal = std::get_if<model::DismissGap>(&act.deed)) {
         m_dismissals.emplace(dismissal->gap, event.accepted.approver);
+    } else if (const auto* answering = std::get_if<model::AnswerQuestion>(&act.deed)) {
+        m_answers.emplace(answering->gap, event.accepted.approver, answering->answer);
     }
     ++m_receipts;
     return std::nullopt;
 }
 
-std::optional<std::string> ReceiptAudit::checkDismissal(const GapClosed& event)
+std::optional<std::string> ReceiptAudit::checkClosure(const GapClosed& event)
 {
     if (event.why == model::GapClosure::Dismissed && m_dismissals.erase({event.id, event.approver}) == 0) {
         return "dismisses a gap without a signed act";
+    }
+    if (event.why == model::GapClosure::Answered && m_answers.erase({event.id, event.approver, event.reason}) == 0) {
+        return "gives a question an answer that no one signed";
     }
     return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <tuple>
 
 namespace countersign::ledger {
 
@@ -30,7 +31,7 @@ private:
 
     std::optional<std::string> checkReceipt(const DecisionAccepted& event);
     std::optional<std::string> checkAct(const ActAccepted& event);
-    std::optional<std::string> checkDismissal(const GapClosed& event);
+    std::optional<std::string> checkClosure(const GapClosed& event);
     [[nodiscard]] std::optional<std::string> checkSigner(const model::AcceptedReceipt& accepted) const;
     std::optional<std::string> checkRun(const RunStarted& event);
     [[nodiscard]] bool isEnrolled(const EnrolledApprover& approver) const;
@@ -43,6 +44,8 @@ private:
     std::set<std::string> m_nonces;
     /// Each gap whose dismissal is signed and not yet recorded, with who signed.
     std::set<std::pair<std::string, std::string>> m_dismissals;
+    /// The same for each question, with the answer last.
+    std::set<std::tuple<std::string, std::string, std::string>> m_answers;
     std::int64_t m_receipts = 0;
 };
 

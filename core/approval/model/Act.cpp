@@ -9,7 +9,7 @@ namespace {
 
 /// In the order of Deed's alternatives.
 constexpr auto deedKinds = std::to_array<std::string_view>(
-    {"save_rules", "dismiss_gap", "freeze", "unfreeze", "rotate_key", "revoke_approver"});
+    {"save_rules", "dismiss_gap", "freeze", "unfreeze", "rotate_key", "revoke_approver", "answer_question"});
 static_assert(deedKinds.size() == std::variant_size_v<Deed>);
 
 // Each names a deed's members once, for writing and reading alike.
@@ -48,6 +48,12 @@ void visitDeed(RevokeApprover& deed, const auto& visit)
 {
     visit("approver", deed.approver);
     visit("keys", deed.keys);
+}
+
+void visitDeed(AnswerQuestion& deed, const auto& visit)
+{
+    visit("gap", deed.gap);
+    visit("answer", deed.answer);
 }
 
 void visitAct(Act& act, const auto& visit)

@@ -60,8 +60,16 @@ struct RevokeApprover {
     bool operator==(const RevokeApprover&) const = default;
 };
 
+struct AnswerQuestion {
+    std::string gap;
+    /// The agent that asked reads this.
+    std::string answer;
+
+    bool operator==(const AnswerQuestion&) const = default;
+};
+
 /// A new deed takes an alternative here, and a `visitDeed` and a name in Act.cpp.
-using Deed = std::variant<SaveRules, DismissGap, Freeze, Unfreeze, RotateKey, RevokeApprover>;
+using Deed = std::variant<SaveRules, DismissGap, Freeze, Unfreeze, RotateKey, RevokeApprover, AnswerQuestion>;
 
 /// What an approver signs, other than a decision on a request. It travels in a Receipt as a decision does.
 struct Act {

@@ -11,6 +11,8 @@ enum class GapKind {
     Review,
     /// A fault or an unknown that a schema change around the gate brought. The finding tells which.
     Drift,
+    /// What an agent asks the operator. The finding's message is the agent's own words.
+    Question,
 };
 
 /// Something that could not be verified, or that broke unreviewed, and that no one has dealt with yet.
@@ -20,7 +22,7 @@ struct Gap {
     GapKind kind = GapKind::Review;
     /// This and the next three are from the last time that it was seen.
     Finding finding;
-    /// Empty for drift.
+    /// Only for a review.
     RequestId request;
     /// For drift: unified-diff text.
     std::string diff;
@@ -32,6 +34,8 @@ struct Gap {
     os::Time firstSeen;
     os::Time lastSeen;
     std::int64_t count = 1;
+    /// Who asked. Only for a question.
+    std::string agent{};
 
     bool operator==(const Gap&) const = default;
 };
@@ -42,6 +46,8 @@ enum class GapClosure {
     Dismissed,
     /// A later check of the whole target no longer finds the fault.
     Mended,
+    /// An approver has answered the question.
+    Answered,
 };
 
 std::string_view nameOf(GapKind value);

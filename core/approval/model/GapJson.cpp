@@ -16,6 +16,9 @@ void to_json(Json& json, const Gap& gap)
     json["first_seen"] = gap.firstSeen;
     json["last_seen"] = gap.lastSeen;
     json["count"] = gap.count;
+    if (gap.kind == GapKind::Question) {
+        json["agent"] = gap.agent;
+    }
 }
 
 void from_json(const Json& json, Gap& gap)
@@ -32,6 +35,7 @@ void from_json(const Json& json, Gap& gap)
     readMember(json, "first_seen", gap.firstSeen);
     readMember(json, "last_seen", gap.lastSeen);
     readMember(json, "count", gap.count);
+    readOptionalMember(json, "agent", gap.agent);
 }
 
 void to_json(Json& json, const Override& approval)

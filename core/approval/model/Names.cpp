@@ -1,5 +1,6 @@
 #include "model/Names.h"
 
+#include "model/AgentAnswers.h"
 #include "model/Gap.h"
 
 #include <algorithm>
@@ -45,9 +46,11 @@ constexpr auto names<Reach> = std::array{"absent"sv, "none"sv, "some"sv, "all"sv
 template <>
 constexpr auto names<RuleSource> = std::array{"drafted"sv, "agent"sv};
 template <>
-constexpr auto names<GapKind> = std::array{"review"sv, "drift"sv};
+constexpr auto names<GapKind> = std::array{"review"sv, "drift"sv, "question"sv};
 template <>
-constexpr auto names<GapClosure> = std::array{"covered"sv, "dismissed"sv, "mended"sv};
+constexpr auto names<GapClosure> = std::array{"covered"sv, "dismissed"sv, "mended"sv, "answered"sv};
+template <>
+constexpr auto names<QuestionState> = std::array{"open"sv, "answered"sv, "dismissed"sv};
 template <>
 constexpr auto names<DecisionKind> = std::array{"approve"sv, "reject"sv};
 template <>
@@ -142,6 +145,11 @@ std::string_view nameOf(GapClosure value)
     return lookUpName(value);
 }
 
+std::string_view nameOf(QuestionState value)
+{
+    return lookUpName(value);
+}
+
 std::string_view nameOf(DecisionKind value)
 {
     return lookUpName(value);
@@ -178,6 +186,7 @@ template std::optional<Reach> fromName(std::string_view name);
 template std::optional<RuleSource> fromName(std::string_view name);
 template std::optional<GapKind> fromName(std::string_view name);
 template std::optional<GapClosure> fromName(std::string_view name);
+template std::optional<QuestionState> fromName(std::string_view name);
 template std::optional<DecisionKind> fromName(std::string_view name);
 template std::optional<RequestState> fromName(std::string_view name);
 

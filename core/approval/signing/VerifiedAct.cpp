@@ -23,6 +23,10 @@ std::optional<Refusal> checkAct(const model::Act& act, std::string_view gate, os
     if (std::holds_alternative<model::DismissGap>(act.deed) && isBlank(act.reason)) {
         return Refusal{RefusalCause::MissingReason, "dismissing a gap needs a reason"};
     }
+    if (const auto* answering = std::get_if<model::AnswerQuestion>(&act.deed);
+        answering && isBlank(answering->answer)) {
+        return Refusal{RefusalCause::Malformed, "an answer cannot be blank"};
+    }
     return checkFreshness(act.time, now, actLifetime);
 }
 

@@ -1,7 +1,6 @@
 #include "oversight/GapRegister.h"
 
 #include "access/rules/RulesFile.h"
-#include "ledger/Reader.h"
 #include "model/Text.h"
 #include "signing/Digest.h"
 
@@ -26,7 +25,7 @@ bool isSameFault(const Finding& left, const Finding& right)
 
 bool hasSameCause(const Gap& left, const Gap& right)
 {
-    if (left.target != right.target || left.finding.relation != right.finding.relation ||
+    if (left.target != right.target || left.agent != right.agent || left.finding.relation != right.finding.relation ||
         left.awaitsRule != right.awaitsRule) {
         return false;
     }
@@ -207,7 +206,11 @@ bool GapRegister::closeIf(const std::function<bool(const Gap&)>& isClosed, const
 {
     for (const Gap& gap : m_gaps) {
         if (isClosed(gap)) {
-            record(gap.id, ledger::GapClosed{gap.id, closure.why, closure.approver, closure.reason});
+            const ledger::GapClosed closed{gap.id, closure.why, closure.approver, closure.reason};
+            if (gap.kind == model::GapKind::Question) {
+                m_ending[gap.id] = {gap, closed};
+            }
+            record(gap.id, closed);
         }
     }
     return std::erase_if(m_gaps, isClosed) > 0;
@@ -223,6 +226,8 @@ void GapRegister::record(const std::string& id, ledger::Event event)
             m_underWay.erase(id);
             if (failure) {
                 m_unrecorded.emplace(id, event);
+            } else {
+                m_ending.erase(id);
             }
         }
     };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ledger/Reader.h"
 #include "queue/Recorder.h"
 #include "signing/VerifiedAct.h"
 
@@ -36,6 +37,16 @@ public:
     /// Takes an admitted DismissGap. False if that gap is not open.
     bool dismiss(const signing::VerifiedAct& act);
 
+    /// Opens a gap for the agent's question, unless it has the same one open. Gives nothing if it already has
+    /// `mostOpen` others, on all targets together.
+    std::optional<model::Gap> ask(const std::string& target, const std::string& agent, const std::string& question,
+                                  std::size_t mostOpen);
+    [[nodiscard]] bool isOpenQuestion(const std::string& id) const;
+    /// Takes an admitted AnswerQuestion.
+    void answer(const signing::VerifiedAct& act);
+    /// A question that is open, or whose end the ledger does not have yet. Of any other, the ledger tells.
+    [[nodiscard]] std::optional<ledger::GapRecord> question(const std::string& id) const;
+
     /// The one last seen first.
     [[nodiscard]] std::vector<model::Gap> gaps() const;
 
@@ -70,6 +81,8 @@ private:
     std::map<std::string, ledger::Event> m_unrecorded;
     /// For each gap, how many of its events are on their way to the ledger.
     std::map<std::string, std::size_t> m_underWay;
+    /// The questions that have ended, until the ledger has that.
+    std::map<std::string, ledger::GapRecord> m_ending;
     std::vector<std::weak_ptr<Listener>> m_listeners;
     queue::Recorder m_recorder;
 };

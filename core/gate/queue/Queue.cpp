@@ -4,6 +4,7 @@
 #include "ledger/Replay.h"
 #include "model/Encoding.h"
 #include "queue/Recovery.h"
+#include "queue/Succession.h"
 #include "queue/Ticket.h"
 #include "signing/Digest.h"
 
@@ -58,6 +59,18 @@ void Queue::enrol(signing::Approvers approvers)
 
 std::variant<Admission, Refusal> Queue::open(model::Request draft, Waiter waiter, Reviewer reviewer)
 {
+    const auto place = placeFor(draft);
+    if (const auto* refusal = std::get_if<Refusal>(&place)) {
+        return *refusal;
+    }
+    if (const auto& earlier = std::get<TicketPtr>(place)) {
+        return join(earlier, std::move(waiter));
+    }
+    return create(std::move(draft), std::move(waiter), std::move(reviewer));
+}
+
+std::variant<Queue::TicketPtr, Refusal> Queue::placeFor(const model::Request& draft)
+{
     if (const auto why = whyNotAllowed(draft)) {
         return Refusal{Refusal::Kind::Withdrawn, *why};
     }
@@ -75,16 +88,13 @@ std::variant<Admission, Refusal> Queue::open(model::Request draft, Waiter waiter
             earlier = ticket;
         }
     }
-    if (earlier) {
-        return join(earlier, std::move(waiter));
-    }
-    if (held >= m_config.limits.pendingRequests) {
+    if (!earlier && held >= m_config.limits.pendingRequests) {
         return Refusal{
             Refusal::Kind::TooMany,
             fmt::format("Agent {} already has {} waiting, which is the limit on requests (pending_requests).",
                         draft.agent.name, held)};
     }
-    return create(std::move(draft), std::move(waiter), std::move(reviewer));
+    return earlier;
 }
 
 bool Queue::completeReview(const model::RequestId& id, model::Evidence evidence)
@@ -116,7 +126,8 @@ std::optional<model::RequestId> Queue::supersede(const model::RequestId& id)
     draft.supersedes = id;
     const auto waiter = std::exchange(earlier->waiter, std::nullopt);
     auto successor = create(std::move(draft), waiter, earlier->reviewer).id;
-    withdraw(id, fmt::format("The access rules changed, so it is superseded by request {}.", successor));
+    find(successor)->dispatcher = std::exchange(earlier->dispatcher, {});
+    withdraw(id, whySuperseded(successor));
     if (waiter) {
         waiter->superseded(successor);
     } else if (earlier->reviewer) {
@@ -261,6 +272,8 @@ void Queue::startIfAwaited(const TicketPtr& ticket)
         ticket->phase = Phase::Starting;
         commit(ticket, ledger::RunStarted{ticket->request.id},
                [this, ticket](const ledger::Failure&) { handOver(ticket); });
+    } else if (ticket->phase == Phase::Approved && ticket->dispatcher) {
+        std::exchange(ticket->dispatcher, {})(ticket->request.id);
     }
 }
 

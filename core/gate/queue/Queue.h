@@ -46,6 +46,12 @@ public:
 
     /// Fills in the draft's id, gate and times. An identical resend joins a request that no one is waiting for.
     std::variant<Admission, Refusal> open(model::Request draft, Waiter waiter, Reviewer reviewer = {});
+    /// The same for an unattended request, whose review it starts. A resend joins it until it has ended.
+    std::variant<Admission, Refusal> submit(model::Request draft, Reviewer reviewer, Dispatcher dispatcher);
+    /// Gives an approved, unattended request its client. If the draft is no longer the same, the request fails.
+    std::variant<Admission, Refusal> attend(const model::RequestId& id, const model::Request& draft, Waiter waiter);
+    /// False once the request has ended.
+    [[nodiscard]] bool isUnattended(const model::RequestId& id) const;
     /// Fixes the request's bytes; it is pending once they are on disk. Only the first review of a request counts,
     /// and any other gives false.
     bool completeReview(const model::RequestId& id, model::Evidence evidence);
@@ -91,6 +97,8 @@ private:
     [[nodiscard]] std::optional<std::string> whyNotAllowed(const model::Request& request) const;
     /// When a client that starts to wait now gives up.
     [[nodiscard]] os::Time endOfHold() const;
+    /// The request that the draft joins, or null if there is room for a new one.
+    std::variant<TicketPtr, Refusal> placeFor(const model::Request& draft);
     Admission create(model::Request draft, std::optional<Waiter> waiter, Reviewer reviewer);
     Admission join(const TicketPtr& ticket, Waiter waiter);
     void startIfAwaited(const TicketPtr& ticket);

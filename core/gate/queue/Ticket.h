@@ -19,6 +19,8 @@ struct Ticket {
     /// When the waiter gives up.
     os::Time awaitedUntil{};
     Reviewer reviewer;
+    /// Only for an unattended request, and only until it has been called.
+    Dispatcher dispatcher;
     /// What its client is told of a rejection.
     std::vector<model::Finding> findings;
     unsigned approvalsNeeded = 1;
@@ -27,7 +29,9 @@ struct Ticket {
     bool isOpeningRecorded = false;
 
     [[nodiscard]] bool hasStarted() const { return phase >= Phase::Starting; }
-    /// Whether the draft is the same agent's identical resend of this request, which no one else is waiting for.
+    /// Whether the draft is the same agent's identical resend of this request.
+    [[nodiscard]] bool asksTheSameAs(const model::Request& draft) const;
+    /// Whether it is that, and sent the same way: an approval never runs more, or less, than its request says.
     [[nodiscard]] bool isJoinableBy(const model::Request& draft) const;
 
     /// Brings up to date what the summary says and the ledger does not hold: who waits, for how many approvers, and

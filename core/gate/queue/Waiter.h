@@ -27,4 +27,8 @@ struct Waiter {
 /// Starts the review of a request that no client is waiting for.
 using Reviewer = std::function<void(const model::RequestId&)>;
 
+/// Sends for the client that is to run an unattended request, once that is approved. It must not change the queue at
+/// once, and owes a call of Queue::attend() or Queue::finish().
+using Dispatcher = std::function<void(const model::RequestId&)>;
+
 } // namespace countersign::queue

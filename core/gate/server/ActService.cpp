@@ -21,6 +21,14 @@ std::optional<signing::Refusal> objectionToDismissal(const oversight::GapRegiste
     return signing::Refusal{signing::RefusalCause::Inapplicable, "No gap with that id is open."};
 }
 
+std::optional<signing::Refusal> objectionToAnswer(const oversight::GapRegister& gaps, const model::AnswerQuestion& deed)
+{
+    if (gaps.isOpenQuestion(deed.gap)) {
+        return std::nullopt;
+    }
+    return signing::Refusal{signing::RefusalCause::Inapplicable, "No question with that id is open."};
+}
+
 } // namespace
 
 ActService::ActService(Services& services, KeyRoll& keyRoll, Lookout& lookout)
@@ -62,6 +70,7 @@ std::optional<signing::Refusal> ActService::objectionTo(const signing::VerifiedA
     const DeedVisitor objection{
         [&](const model::SaveRules& deed) { return m_rules.objectionTo(deed); },
         [&](const model::DismissGap& deed) { return objectionToDismissal(m_services.gaps, deed); },
+        [&](const model::AnswerQuestion& deed) { return objectionToAnswer(m_services.gaps, deed); },
         [&](const model::Freeze& deed) { return objectionToFreezing(m_services.queue, deed); },
         [&](const model::Unfreeze& deed) { return objectionToLifting(m_services.queue, deed); },
         [&](const model::RotateKey&) { return m_keyRoll.objectionTo(act); },
@@ -82,6 +91,14 @@ void ActService::carryOut(const signing::VerifiedAct& act, const std::function<v
             }
             m_services.gaps.dismiss(act);
             done("The gap was dismissed.");
+        },
+        [&](const model::AnswerQuestion& deed) {
+            if (auto refusal = objectionToAnswer(m_services.gaps, deed)) {
+                done(std::move(*refusal));
+                return;
+            }
+            m_services.gaps.answer(act);
+            done("The question was answered.");
         },
         [&](const model::Freeze& deed) { done(carryOutFreezing(m_services.queue, act, deed)); },
         [&](const model::Unfreeze& deed) { done(carryOutLifting(m_services.queue, act, deed)); },

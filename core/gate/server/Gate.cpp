@@ -7,6 +7,7 @@
 #include "server/AuditService.h"
 #include "server/Connection.h"
 #include "server/ControlServer.h"
+#include "server/Errand.h"
 #include "server/Settings.h"
 
 #include <asio/io_context.hpp>
@@ -147,6 +148,7 @@ private:
         m_services.tls = std::move(setup.tls);
         m_lookout.configure();
         forEachConnection(&Connection::reconfigure);
+        forEachErrand(&Errand::reconfigure);
     }
 
     void reload()
@@ -171,6 +173,7 @@ private:
         m_stop.request_stop();
         m_control.reset();
         forEachConnection(&Connection::shutDown);
+        forEachErrand(&Errand::shutDown);
         m_services.reads.flush();
         m_services.lockouts.flush();
         m_ledger.append(ledger::GateStopped{});
@@ -228,6 +231,13 @@ private:
         for (auto next = m_services.connections.begin(); next != m_services.connections.end();) {
             const auto connection = (next++)->second;
             ((*connection).*action)();
+        }
+    }
+
+    void forEachErrand(void (Errand::*action)())
+    {
+        for (const auto& errand : std::set(m_services.errands)) {
+            ((*errand).*action)();
         }
     }
 

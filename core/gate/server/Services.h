@@ -24,6 +24,7 @@ class io_context;
 namespace countersign::server {
 
 class Connection;
+class Errand;
 
 /// What the gate keeps for one target, for as long as its URL stays the same.
 struct Target {
@@ -55,6 +56,7 @@ struct Services {
     std::map<wire::CancelKey, std::shared_ptr<Connection>> connections;
     /// Of those, the ones that have logged in.
     std::size_t admitted = 0;
+    std::set<std::shared_ptr<Errand>> errands;
     /// For a request that is reviewed again, the approvers who saved rules for it or for those that it supersedes.
     std::map<model::RequestId, std::set<std::string>> ruleSavers;
 };

@@ -42,6 +42,7 @@ SessionHost::SessionHost(Services& services, const session::Identity& identity, 
     , m_terms{.gate = services.key.fingerprint(),
               .agent = {identity.user, identity.application},
               .target = {.name = identity.database, .host = upstream.host(), .port = upstream.port()}}
+    , m_desk(services, identity)
 {
     reconfigure();
 }
@@ -83,9 +84,9 @@ void SessionHost::offload(session::Lane lane, os::Job job)
     }
 }
 
-session::Redactor SessionHost::redactor() const
+session::Redactor redactorOf(const Services& services)
 {
-    return [&key = m_services.key](std::string_view text) {
+    return [&key = services.key](std::string_view text) {
         return sql::redactPasswords(text, [&](std::string_view secret) {
             return std::string(session::redactionMark) + key.keyedDigest(secret);
         });
@@ -141,7 +142,7 @@ std::variant<session::Admission, wire::Diagnostic> SessionHost::open(const revie
         .approved = ruled,
         .refused = [ruled, id](const queue::Refusal& refusal) { ruled(errorFor(*id, refusal)); },
         .superseded = [superseded, id](const model::RequestId& successor) { superseded(*id = successor); }};
-    const auto result = m_services.queue.open(subject.request, std::move(waiter), lastingReviewer(m_services, subject));
+    const auto result = enqueue(subject, std::move(waiter));
     if (const auto* refusal = std::get_if<queue::Refusal>(&result)) {
         auto error = errorFor(*id, *refusal);
         recordRefusal(subject.request.statements, error);
@@ -150,6 +151,11 @@ std::variant<session::Admission, wire::Diagnostic> SessionHost::open(const revie
     const auto& admission = std::get<queue::Admission>(result);
     *id = admission.id;
     return session::Admission{admission.id, admission.needsReview};
+}
+
+SessionHost::Queued SessionHost::enqueue(const review::Subject& subject, queue::Waiter waiter)
+{
+    return m_services.queue.open(subject.request, std::move(waiter), lastingReviewer(m_services, subject));
 }
 
 void SessionHost::review(review::Subject subject, std::function<void(model::Evidence)> done)

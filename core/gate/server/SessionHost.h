@@ -1,13 +1,18 @@
 #pragma once
 
+#include "server/AgentDesk.h"
 #include "server/Services.h"
 #include "server/Upstream.h"
 
 namespace countersign::server {
 
+session::Redactor redactorOf(const Services& services);
+
 /// Connects one session to the queue, the ledger, the catalog and the workers.
-class SessionHost final : public session::Host {
+class SessionHost : public session::Host {
 public:
+    using Queued = std::variant<queue::Admission, queue::Refusal>;
+
     SessionHost(Services& services, const session::Identity& identity, const Upstream& upstream, os::Executor executor);
 
     /// Takes the terms from the present configuration, which must still have the target.
@@ -19,7 +24,8 @@ public:
     [[nodiscard]] os::Time wallClock() const override { return os::now(); }
     os::Executor executor() override { return m_executor; }
     void offload(session::Lane lane, os::Job job) override;
-    [[nodiscard]] session::Redactor redactor() const override;
+    [[nodiscard]] session::Redactor redactor() const override { return redactorOf(m_services); }
+    session::Desk& desk() override { return m_desk; }
 
     [[nodiscard]] session::SharedCatalog catalog() const override;
     void refreshCatalog(std::function<void(session::Trouble)> done) override;
@@ -44,11 +50,14 @@ public:
     void checkBlocking(int processId, std::function<void(session::Blocking)> done) override;
 
 private:
+    virtual Queued enqueue(const review::Subject& subject, queue::Waiter waiter);
+
     Services& m_services;
     Target m_target;
     std::function<void()> m_canceller;
     os::Executor m_executor;
     session::Terms m_terms;
+    AgentDesk m_desk;
 };
 
 } // namespace countersign::server

@@ -1,12 +1,20 @@
 #include "session/Answers.h"
 
+#include "catalog/Snapshot.h"
 #include "model/Encoding.h"
+#include "model/Names.h"
+#include "session/CallErrors.h"
 #include "session/Errors.h"
 #include "session/Values.h"
 #include "signing/Digest.h"
 
+#include <algorithm>
+#include <array>
+
 namespace countersign::session {
 namespace {
+
+constexpr std::size_t longestQuestion = 2000;
 
 std::vector<std::string> argumentsOf(const Step& step, const Encoding& encoding)
 {
@@ -30,10 +38,43 @@ std::vector<std::string> argumentsOf(const Step& step, const Encoding& encoding)
     return texts;
 }
 
+std::shared_ptr<Batch> batchOfText(std::string_view sql)
+{
+    Unit unit{.end = Unit::End::Query};
+    wire::encode(unit.bytes, wire::Query{sql});
+    return std::make_shared<Batch>(std::move(unit), Encoding("UTF8"));
+}
+
+/// With no client to finish it, the text must be whole, and take effect either wholly or not at all.
+void checkRunsUnattended(const Batch& batch)
+{
+    using Kind = classify::TransactionControl::Kind;
+    bool isOpen = false;
+    bool hasCommitted = false;
+    for (const auto& step : batch.steps) {
+        if (!step.startsStatement) {
+            continue;
+        }
+        const auto& control = step.classification->control;
+        if (step.classification->copiesFromClient) {
+            throw errors::Abort{errors::submittedCopy()};
+        }
+        if (hasCommitted || control.chains || control.kind == Kind::Rollback) {
+            throw errors::Abort{errors::notOneTransaction()};
+        }
+        isOpen = isOpen || control.kind == Kind::Begin;
+        hasCommitted = control.kind == Kind::Commit;
+    }
+    if (isOpen && !hasCommitted) {
+        throw errors::Abort{errors::notOneTransaction()};
+    }
+}
+
 } // namespace
 
-Answers::Answers(Link& link, Examiner& examiner, Drafter& drafter)
+Answers::Answers(Link& link, Transaction& transaction, Examiner& examiner, Drafter& drafter)
     : m_link(link)
+    , m_transaction(transaction)
     , m_examiner(examiner)
     , m_drafter(drafter)
 {
@@ -41,33 +82,136 @@ Answers::Answers(Link& link, Examiner& examiner, Drafter& drafter)
 
 Task<std::string> Answers::answer(const Batch& batch, const Step& step)
 {
+    struct Function {
+        std::string_view name;
+        std::size_t arity;
+        Task<std::string> (Answers::*answer)(Arguments);
+    };
+    static constexpr auto functions = std::to_array<Function>({
+        {"check", 1, &Answers::check},
+        {"submit", 1, &Answers::submit},
+        {"request", 1, &Answers::request},
+        {"rules", 0, &Answers::rules},
+        {"advisors", 1, &Answers::advisors},
+        {"ask", 1, &Answers::ask},
+        {"question", 1, &Answers::question},
+    });
+
     if (batch.encoding.name() != "UTF8" && batch.encoding.name() != "SQL_ASCII") {
         throw errors::Abort{errors::gateCallNeedsUtf8()};
     }
     auto arguments = argumentsOf(step, batch.encoding);
-    if (step.statement->call->name != "check" || arguments.size() != 1) {
-        throw errors::Abort{errors::unknownGateFunction()};
+    for (const auto& function : functions) {
+        if (function.name == step.statement->call->name && function.arity == arguments.size()) {
+            return (this->*function.answer)(std::move(arguments));
+        }
     }
-    return check(std::move(arguments.front()));
+    throw errors::Abort{errors::unknownGateFunction()};
 }
 
-Task<std::string> Answers::check(std::string sql)
+Task<std::string> Answers::check(Arguments arguments)
 {
-    Unit unit{.end = Unit::End::Query};
-    wire::encode(unit.bytes, wire::Query{sql});
-    const auto batch = std::make_shared<Batch>(std::move(unit), Encoding("UTF8"));
-    const auto examination = co_await m_examiner.examine(batch, Examiner::Depth::AsIfHeld);
+    const auto batch = batchOfText(arguments.front());
+    const auto examination = co_await examineText(batch);
+    auto request = co_await m_drafter.draftAndReview(batch, examination);
+    request.id = signing::randomRequestId();
+    request.gate = m_link.host().terms().gate;
+    request.created = request.expires = m_link.host().wallClock();
+    co_return model::encode(request);
+}
+
+Task<std::string> Answers::submit(Arguments arguments)
+{
+    if (!m_transaction.leaveUnusedBlock()) {
+        throw errors::Abort{errors::submittedInTransaction()};
+    }
+    const auto batch = batchOfText(arguments.front());
+    const auto examination = co_await examineText(batch);
+    checkRunsUnattended(*batch);
+    // On another connection, the name of a temporary table would mean the table that it hides.
+    if (examination->context.snapshot->hasTemporaryObjects()) {
+        throw errors::Abort{errors::submittedWithTemporaryObjects()};
+    }
+    const auto settings = co_await m_drafter.changedSettings();
+    auto submission = m_link.host().desk().submit(std::move(arguments.front()), settings, expectReply());
+    co_await m_link.wakeup().until([this] { return m_reply.isReady() || m_link.isInterrupted(); });
+    // A cancel may come too late, so the client still gets the word on what happened.
+    submission.reset();
+    co_await m_link.ready(m_reply);
+    auto status = co_await reply();
+    co_return status;
+}
+
+Task<std::string> Answers::request(Arguments arguments)
+{
+    m_link.host().desk().request(arguments.front(), expectReply());
+    return reply();
+}
+
+Task<std::string> Answers::rules(Arguments /*arguments*/)
+{
+    m_link.host().desk().rules(expectReply());
+    return reply();
+}
+
+Task<std::string> Answers::advisors(Arguments arguments)
+{
+    const auto category = model::fromName<model::LintCategory>(arguments.front());
+    if (!category) {
+        throw errors::Abort{errors::unknownAdvisorType()};
+    }
+    m_link.host().desk().advisors(*category, expectReply());
+    return reply();
+}
+
+Task<std::string> Answers::ask(Arguments arguments)
+{
+    const auto& text = arguments.front();
+    if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
+        throw errors::Abort{errors::blankQuestion()};
+    }
+    if (countCharacters(text) > longestQuestion) {
+        throw errors::Abort{errors::questionTooLong(longestQuestion)};
+    }
+    m_link.host().desk().ask(text, expectReply());
+    return reply();
+}
+
+Task<std::string> Answers::question(Arguments arguments)
+{
+    m_link.host().desk().question(arguments.front(), expectReply());
+    return reply();
+}
+
+Task<std::shared_ptr<Examination>> Answers::examineText(std::shared_ptr<Batch> batch)
+{
+    auto examination = co_await m_examiner.examine(batch, Examiner::Depth::AsIfHeld);
     if (const auto& objection = examination->plan.objection) {
         throw errors::Abort{*objection};
     }
     if (examination->plan.statements.empty()) {
         throw errors::Abort{errors::nothingToCheck()};
     }
-    auto request = co_await m_drafter.draftAndReview(batch, examination);
-    request.id = signing::randomRequestId();
-    request.gate = m_link.host().terms().gate;
-    request.created = request.expires = m_link.host().wallClock();
-    co_return model::encode(request);
+    co_return examination;
+}
+
+Desk::Respond Answers::expectReply()
+{
+    m_reply = {};
+    return m_reply.provider(m_link.host().executor());
+}
+
+Task<std::string> Answers::reply()
+{
+    co_await m_link.wakeup().until([this] { return m_reply.isReady() || m_link.isInterrupted(); });
+    if (!m_reply.isReady()) {
+        m_link.checkContinuing();
+    }
+    auto given = m_reply.take();
+    if (auto* error = std::get_if<wire::Diagnostic>(&given)) {
+        throw errors::Abort{std::move(*error)};
+    }
+    co_return std::get<std::string>(std::move(given));
 }
 
 } // namespace countersign::session

@@ -96,6 +96,19 @@ Task<model::Request> Drafter::draftAndReview(std::shared_ptr<const Batch> batch,
     co_return std::move(drafted->subject.request);
 }
 
+Task<wire::Parameters> Drafter::changedSettings()
+{
+    const auto settings = std::make_shared<wire::Parameters>();
+    LoanJob ask = [settings, custom = m_customSettings](Loan& backend) {
+        *settings = askChangedSettings(backend, custom);
+    };
+    co_await m_link.probe(false, Lane::Probing, std::move(ask));
+    if (m_transaction.clientDefault() == "on") {
+        settings->emplace_back("default_transaction_read_only", "on");
+    }
+    co_return *settings;
+}
+
 Task<std::string> Drafter::rulesDigest()
 {
     const auto digest = std::make_shared<std::string>();

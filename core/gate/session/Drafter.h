@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/Examiner.h"
+#include "wire/Startup.h"
 
 namespace countersign::session {
 
@@ -27,6 +28,9 @@ public:
     /// The whole request, for a review that no approver is to see.
     Task<model::Request> draftAndReview(std::shared_ptr<const Batch> batch,
                                         std::shared_ptr<const Examination> examination);
+
+    /// What the client has set since it logged in, its role and search path included. Only outside a transaction.
+    Task<wire::Parameters> changedSettings();
 
     /// Of the target's rules file as it now is.
     Task<std::string> rulesDigest();

@@ -239,7 +239,8 @@ Diagnostic settingRestored(std::string_view name, std::string_view value)
 Diagnostic unknownGateFunction()
 {
     return Diagnostic::error(sqlstate::undefinedFunction, "the gate has no function of that name and arguments",
-                             "It answers countersign.check(sql), whose argument is a text and not NULL.");
+                             "It answers check(sql), submit(sql), request(id), rules(), advisors(type), ask(question) "
+                             "and question(id). Each argument is a text, and not NULL.");
 }
 
 Diagnostic gateCallNotAlone()
@@ -256,7 +257,7 @@ Diagnostic gateCallNeedsUtf8()
 
 Diagnostic nothingToCheck()
 {
-    return Diagnostic::error(sqlstate::invalidParameterValue, "the text holds no statement to check");
+    return Diagnostic::error(sqlstate::invalidParameterValue, "the text holds no statement");
 }
 
 Diagnostic unrecorded(std::string_view cause)

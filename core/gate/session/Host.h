@@ -8,6 +8,8 @@
 
 namespace countersign::session {
 
+class Desk;
+
 /// Who the session is between, and on what terms. A reload may change them between two units.
 struct Terms {
     /// The fingerprint of the gate's key.
@@ -64,6 +66,7 @@ public:
     virtual os::Executor executor() = 0;
     virtual void offload(Lane lane, os::Job job) = 0;
     [[nodiscard]] virtual Redactor redactor() const = 0;
+    virtual Desk& desk() = 0;
 
     [[nodiscard]] virtual SharedCatalog catalog() const = 0;
     /// Finishes once the shared catalog is at least as new as this call.

@@ -86,6 +86,16 @@ SessionFacts askFacts(Loan& backend, const std::set<std::string>& customSettings
     return facts;
 }
 
+wire::Parameters askChangedSettings(Loan& backend, const std::set<std::string>& customSettings)
+{
+    wire::Parameters settings;
+    const auto names = fmt::to_string(fmt::join(customSettings, " "));
+    for (const auto& row : backend.query(embedded::session::changedSettings, {names}).rows) {
+        settings.emplace_back(row[0].value_or(""), row[1].value_or(""));
+    }
+    return settings;
+}
+
 ValueInquiry::ValueInquiry(Loan& backend, const classify::Context& context, const Encoding& encoding, Redactor redact)
     : m_backend(backend)
     , m_context(context)

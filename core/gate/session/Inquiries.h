@@ -3,6 +3,7 @@
 #include "session/Batch.h"
 #include "session/Host.h"
 #include "session/Loan.h"
+#include "wire/Startup.h"
 
 /// What only the client's own backend can tell. Each runs on a worker, during a probe.
 namespace countersign::session {
@@ -32,6 +33,8 @@ struct SessionFacts {
 };
 
 SessionFacts askFacts(Loan& backend, const std::set<std::string>& customSettings);
+
+wire::Parameters askChangedSettings(Loan& backend, const std::set<std::string>& customSettings);
 
 /// Finds the types of bound values, and has the server spell out the binary ones.
 class ValueInquiry {

@@ -49,7 +49,7 @@ public:
     Runner runner{link, inbox, *names, catalog, transaction};
     Examiner examiner{link, names, catalog, transaction, runner};
     Drafter drafter{link, transaction, catalog, runner.journal()};
-    Answers answers{link, examiner, drafter};
+    Answers answers{link, transaction, examiner, drafter};
     std::optional<Hold> hold;
     bool isServing = false;
     /// The unit that is being served was held, and has had its answer.

@@ -22,6 +22,7 @@ constexpr std::string_view invalidCatalogName = "3D000";
 constexpr std::string_view serializationFailure = "40001";
 constexpr std::string_view insufficientPrivilege = "42501";
 constexpr std::string_view syntaxError = "42601";
+constexpr std::string_view undefinedObject = "42704";
 constexpr std::string_view undefinedFunction = "42883";
 constexpr std::string_view duplicatePreparedStatement = "42P05";
 constexpr std::string_view programLimitExceeded = "54000";

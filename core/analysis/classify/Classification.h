@@ -1,5 +1,6 @@
 #pragma once
 
+#include "classify/RowEffect.h"
 #include "model/StatementClass.h"
 #include "postgres/Backend.h"
 
@@ -78,6 +79,11 @@ struct Classification {
     std::vector<std::string> objects;
     /// The statement behind an EXECUTE or FETCH.
     std::shared_ptr<const Source> resolved;
+
+    /// Every change of rows that it can lead to.
+    std::set<RowEffect> rowEffects;
+    /// It is more than a read in some other way too. Row locks, nextval and a trigger's notifications do not count.
+    bool hasOtherEffects = false;
 
     TransactionControl control;
     std::optional<NameChange> nameChange;

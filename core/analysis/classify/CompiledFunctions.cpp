@@ -44,7 +44,7 @@ Conduct conductOfBuiltIn(const catalog::Function& function)
         return harmless;
     }
     static constexpr std::array<std::pair<Words, Conduct>, 7> known{{
-        {Words("nextval"), {StatementClass::Write, "advances a sequence"}},
+        {Words("nextval"), {StatementClass::Write, "advances a sequence", true}},
         {Words("pg_notify"), {StatementClass::Write, "notifies other connections"}},
         {Words("lo_creat lo_create lo_from_bytea"), {StatementClass::Write, "adds a large object"}},
         {Words("setval"), {StatementClass::Opaque, "overwrites the position of a sequence"}},

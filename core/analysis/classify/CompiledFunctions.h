@@ -9,6 +9,8 @@ struct Conduct {
     model::StatementClass statementClass = model::StatementClass::Read;
     /// Completes a sentence that starts with the function's name.
     std::string_view description;
+    /// It is an ordinary part of storing a row.
+    bool comesWithRows = false;
 };
 
 /// What is known of a function that has no body to follow: a built-in one, or one in C or another language.

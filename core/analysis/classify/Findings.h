@@ -1,5 +1,6 @@
 #pragma once
 
+#include "classify/RowEffect.h"
 #include "model/StatementClass.h"
 
 #include <set>
@@ -20,6 +21,8 @@ struct Findings {
     /// Only what is more than a read.
     std::vector<Finding> effects;
     std::set<std::string> settings;
+    std::set<RowEffect> rowEffects;
+    bool hasOtherEffects = false;
     bool endsTransaction = false;
     bool isUnsafeToDescribe = false;
     bool hasUnknownNames = false;

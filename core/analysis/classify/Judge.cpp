@@ -86,6 +86,8 @@ void Judge::conclude()
         m_result.reasons.push_back(finding.reason);
     }
     m_result.settings.assign(findings.settings.begin(), findings.settings.end());
+    m_result.rowEffects = findings.rowEffects;
+    m_result.hasOtherEffects = findings.hasOtherEffects;
     m_result.runsAlone = m_result.runsAlone || findings.endsTransaction;
     m_result.isUnsafeToDescribe = findings.isUnsafeToDescribe;
     m_result.hasUnknownNames = findings.hasUnknownNames;

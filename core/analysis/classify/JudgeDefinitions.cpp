@@ -285,6 +285,7 @@ void Judge::judgeRename(Node tree)
 void Judge::judgeCreateSchema(Node tree)
 {
     judgeDefinition(tree);
+    fireEventTriggers("CREATE SCHEMA");
     addObject(
         sql::quoteIdentifier(tree["schemaname"] ? tree["schemaname"].text() : tree["authrole"]["rolename"].text()));
     m_aftermath.movesSearchPath = true;

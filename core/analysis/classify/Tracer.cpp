@@ -29,6 +29,13 @@ Place Tracer::through(Place place, std::string_view verb, std::string_view name)
 
 void Tracer::report(const Place& place, StatementClass statementClass, std::string_view deed)
 {
+    const auto mostForRowWork = place.isInTrigger ? StatementClass::Write : StatementClass::Read;
+    m_findings.hasOtherEffects = m_findings.hasOtherEffects || statementClass > mostForRowWork;
+    reportRowWork(place, statementClass, deed);
+}
+
+void Tracer::reportRowWork(const Place& place, StatementClass statementClass, std::string_view deed)
+{
     if (statementClass == StatementClass::Read) {
         return;
     }
@@ -61,6 +68,7 @@ void Tracer::adopt(const Findings& earlier)
     for (const Finding& finding : earlier.effects) {
         m_findings.add(finding.statementClass, finding.reason);
     }
+    m_findings.hasOtherEffects = m_findings.hasOtherEffects || !earlier.effects.empty();
     m_findings.settings.insert(earlier.settings.begin(), earlier.settings.end());
     m_findings.endsTransaction = m_findings.endsTransaction || earlier.endsTransaction;
 }

@@ -44,6 +44,8 @@ public:
     Place through(Place place, std::string_view verb, std::string_view name);
     /// `deed` completes a sentence about whatever the trail ends in.
     void report(const Place& place, model::StatementClass statementClass, std::string_view deed);
+    /// As report, for a change of rows or what comes with one.
+    void reportRowWork(const Place& place, model::StatementClass statementClass, std::string_view deed);
     /// Takes over what was found earlier about an object of the unit's.
     void adopt(const Findings& earlier);
     /// `value` is absent where it is not known.

@@ -35,7 +35,12 @@ void Tracer::call(Oid oid, const Place& place)
         m_findings.isVolatile = m_findings.isVolatile || function->volatility == catalog::Volatility::Volatile;
         const bool staysUncalled = place.isOnlyPlanned && function->volatility == catalog::Volatility::Volatile;
         if (conduct->statementClass != StatementClass::Read && !staysUncalled) {
-            report(through(place, "calls", function->name), conduct->statementClass, conduct->description);
+            const Place inside = through(place, "calls", function->name);
+            if (conduct->comesWithRows) {
+                reportRowWork(inside, conduct->statementClass, conduct->description);
+            } else {
+                report(inside, conduct->statementClass, conduct->description);
+            }
         }
         if (catalog::isBuiltIn(oid)) {
             m_findings.dependsOnSession = m_findings.dependsOnSession || isSessionFunction(function->name);

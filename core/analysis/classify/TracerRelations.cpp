@@ -122,7 +122,7 @@ void Tracer::lockRows(const Place& place)
 {
     m_locksRows = true;
     if (!place.isOnlyPlanned) {
-        report(place, StatementClass::Write, "locks rows");
+        reportRowWork(place, StatementClass::Write, "locks rows");
     }
 }
 
@@ -132,8 +132,10 @@ void Tracer::change(const Relation& relation, Command command, const Defaults& d
         const bool isOwnTable = relation.isTemporary() && (relation.kind == RelationKind::Table ||
                                                            relation.kind == RelationKind::PartitionedTable);
         const std::string deed = fmt::format("{} {}", verbOf(command), shown(relation.qualifiedName()));
-        report(place, command == Command::Insert || isOwnTable ? StatementClass::Write : StatementClass::Destructive,
-               deed);
+        reportRowWork(place,
+                      command == Command::Insert || isOwnTable ? StatementClass::Write : StatementClass::Destructive,
+                      deed);
+        m_findings.rowEffects.insert({relation.qualifiedName(), command, !place.link});
     }
     followChange(relation, command, defaults, place);
 }
@@ -144,6 +146,9 @@ void Tracer::followChange(const Relation& relation, Command command, const Defau
     if (!place.isOnlyPlanned && (catalog::isBuiltIn(relation.oid) || relation.kind == RelationKind::ForeignTable)) {
         report(inside, StatementClass::Opaque,
                catalog::isBuiltIn(relation.oid) ? "is a system catalog" : "is a foreign table");
+    }
+    if (!place.isOnlyPlanned) {
+        m_findings.rowEffects.insert({relation.qualifiedName(), command});
     }
     read(relation, place);
     if (command == Command::Insert || command == Command::Update) {

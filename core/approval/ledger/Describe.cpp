@@ -53,7 +53,9 @@ EntryDetail statementsDetail(EntryKind kind, std::string title, Statements event
 
 EntryDetail detailOf(WritePassed event)
 {
-    return statementsDetail(EntryKind::Write, "Write passed", std::move(event));
+    const auto rules = fmt::to_string(fmt::join(event.rules, ", "));
+    const auto title = fmt::format("Passed by rule{} {}", event.rules.size() > 1 ? "s" : "", rules);
+    return statementsDetail(EntryKind::Write, rules.empty() ? "Write passed" : title, std::move(event));
 }
 
 EntryDetail detailOf(ReadPassed event)

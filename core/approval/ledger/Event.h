@@ -126,6 +126,8 @@ struct WritePassed {
     model::Agent agent;
     std::string target;
     std::vector<model::Statement> statements;
+    /// The standing rules that passed it. Empty where the mode did.
+    std::vector<std::string> rules = {};
 
     bool operator==(const WritePassed&) const = default;
 };

@@ -82,6 +82,8 @@ void visitMembers([[maybe_unused]] T& value, [[maybe_unused]] Visit visit)
         visit("statements", value.statements);
         if constexpr (isOneOf<T, StatementRefused>) {
             visit("reason", value.reason, Presence::Optional);
+        } else if constexpr (isOneOf<T, WritePassed>) {
+            visit("rules", value.rules, Presence::Optional);
         }
     } else if constexpr (isOneOf<T, ReadShape>) {
         visit("sql", value.sql);

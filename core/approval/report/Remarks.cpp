@@ -3,6 +3,7 @@
 #include "model/Names.h"
 #include "report/Cost.h"
 #include "report/Deed.h"
+#include "report/Manner.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 
@@ -172,6 +173,7 @@ std::vector<Remark> alerts(const model::Request& request)
                            "It was not rehearsed on the twin, so its schema diff, locks and rewrites are unknown.",
                            Tone::Doubt});
     }
+    std::ranges::move(mannerRemarks(request), std::back_inserter(remarks));
     return remarks;
 }
 

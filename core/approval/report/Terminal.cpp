@@ -7,6 +7,7 @@
 #include "report/AccessWording.h"
 #include "report/Headline.h"
 #include "report/ImpactPage.h"
+#include "report/Manner.h"
 #include "report/Remarks.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
@@ -65,6 +66,9 @@ void drawStatements(Page& page, const model::Request& request)
         const model::Statement& statement = request.statements[index];
         page.line();
         drawSql(page, index, statement.sql, statement.parameters);
+        if (statement.isBookkeeping) {
+            page.line(fmt::format("{}{}", detailIndent, bookkeepingNote), Tone::Doubt);
+        }
         if (!statement.resolvedSql.empty()) {
             page.line(fmt::format("{}which runs", detailIndent));
             page.quotation("", visibleBlock(statement.resolvedSql));
@@ -181,7 +185,7 @@ std::string renderRecord(const model::RequestRecord& record, os::Time now, Termi
     }
     page.heading(standing(summary, now));
     if (model::isUndecided(summary.state) && !summary.isAwaited) {
-        page.line("  No client is waiting. If approved, it runs when the agent sends it again.");
+        page.line(fmt::format("  {}", whatApprovingDoes(request)));
     }
     for (const model::AcceptedReceipt& accepted : record.receipts) {
         drawDecision(page, accepted);

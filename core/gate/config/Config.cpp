@@ -3,6 +3,7 @@
 #include "config/DigestMail.h"
 #include "config/Endpoint.h"
 #include "config/Section.h"
+#include "config/StandingRules.h"
 #include "config/Webhook.h"
 #include "model/Names.h"
 #include "os/Files.h"
@@ -82,7 +83,7 @@ model::Mode readMode(const Section& target)
 Target readTarget(const std::string& name, const Section& section)
 {
     section.allowOnly({"url", "url_file", "environment", "mode", "access_rules", "approvals", "trusted_functions",
-                       "reads", "twin", "postgres_bin"});
+                       "reads", "twin", "postgres_bin", "migration_bookkeeping"});
     Target target;
     target.name = name;
     target.url = readUrl(section);
@@ -101,6 +102,7 @@ Target readTarget(const std::string& name, const Section& section)
     target.recordsReadsInFull = reads == "full";
     target.hasTwin = section.flag("twin").value_or(target.hasTwin);
     target.postgresBin = section.path("postgres_bin");
+    target.passesBookkeeping = section.flag("migration_bookkeeping").value_or(target.passesBookkeeping);
     return target;
 }
 
@@ -186,7 +188,7 @@ Config readConfig(const Section& top, const std::filesystem::path& folder)
 {
     top.allowOnly({"state_dir", "control_socket", "listen", "tls_cert", "tls_key", "approvers", "hold_timeout",
                    "request_lifetime", "receipt_lifetime", "blocking_timeout", "lock_timeout", "limits", "targets",
-                   "agents", "digest", "webhook"});
+                   "agents", "standing_rules", "digest", "webhook"});
     Config config;
     config.stateDir = top.path("state_dir").value_or("/var/lib/countersign");
     config.controlSocket = readControlSocket(top);
@@ -206,6 +208,12 @@ Config readConfig(const Section& top, const std::filesystem::path& folder)
     }
     for (const auto& [name, section] : namedSections(top, "agents")) {
         config.agents.emplace(name, readAgent(name, section, config.targets));
+    }
+    for (const auto& [name, section] : namedSections(top, "standing_rules")) {
+        if (name == bookkeepingRuleName) {
+            top.section("standing_rules")->fail(name, "has the name of a target's switch; give the rule another");
+        }
+        config.standingRules.push_back(readStandingRule(name, section, config));
     }
     if (const auto digest = top.section("digest")) {
         config.digest = readDigestMail(*digest);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/StandingRule.h"
 #include "model/StatementClass.h"
 
 #include <chrono>
@@ -25,6 +26,8 @@ struct Target {
     bool hasTwin = true;
     /// The folder of the programs that its twin runs.
     std::optional<std::filesystem::path> postgresBin;
+    /// `migration_bookkeeping`
+    bool passesBookkeeping = false;
 
     bool operator==(const Target&) const = default;
 };
@@ -116,6 +119,7 @@ struct Config {
     Limits limits;
     std::map<std::string, Target> targets;
     std::map<std::string, Agent> agents;
+    std::vector<StandingRule> standingRules;
     std::optional<DigestMail> digest;
     std::optional<Webhook> webhook;
 };

@@ -1,5 +1,6 @@
 #include "server/SessionHost.h"
 
+#include "config/StandingRules.h"
 #include "embedded/server.h"
 #include "server/Reviewing.h"
 #include "session/Errors.h"
@@ -59,6 +60,7 @@ void SessionHost::reconfigure()
     m_terms.limits = config.limits;
     m_terms.recordsReadsInFull = target.recordsReadsInFull;
     m_terms.accessRules = target.accessRules.value_or("");
+    m_terms.standingRules = config::standingRulesFor(config, m_terms.agent.name, m_terms.target.name);
 }
 
 std::optional<std::string> SessionHost::whyFrozen() const
@@ -109,10 +111,12 @@ void SessionHost::invalidateCatalog()
     m_target.twin->refresh();
 }
 
-void SessionHost::recordWrite(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable)
+void SessionHost::recordWrite(std::vector<model::Statement> statements, std::vector<std::string> rules,
+                              std::function<void(session::Trouble)> durable)
 {
-    m_services.ledger.append(ledger::WritePassed{m_terms.agent, m_terms.target.name, std::move(statements)},
-                             std::move(durable));
+    m_services.ledger.append(
+        ledger::WritePassed{m_terms.agent, m_terms.target.name, std::move(statements), std::move(rules)},
+        std::move(durable));
 }
 
 void SessionHost::recordRead(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable)

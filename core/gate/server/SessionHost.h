@@ -31,7 +31,8 @@ public:
     void refreshCatalog(std::function<void(session::Trouble)> done) override;
     void invalidateCatalog() override;
 
-    void recordWrite(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable) override;
+    void recordWrite(std::vector<model::Statement> statements, std::vector<std::string> rules,
+                     std::function<void(session::Trouble)> durable) override;
     void recordRead(std::vector<model::Statement> statements, std::function<void(session::Trouble)> durable) override;
     void countRead(const std::string& shape) override;
     void recordRefusal(std::vector<model::Statement> statements, const wire::Diagnostic& error) override;

@@ -1,7 +1,9 @@
 #include "server/Settings.h"
 
+#include "model/Names.h"
 #include "os/Files.h"
 #include "postgres/Url.h"
+#include "sql/Quoting.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -96,6 +98,23 @@ void listTarget(SettingList& list, const config::Target& target)
     list.addList(prefix + "trusted_functions", target.trustedFunctions);
     list.add(prefix + "twin", target.hasTwin ? "true" : "false");
     list.addPath(prefix + "postgres_bin", target.postgresBin);
+    list.add(prefix + "migration_bookkeeping", target.passesBookkeeping ? "true" : "");
+}
+
+void listStandingRule(SettingList& list, const config::StandingRule& rule)
+{
+    const auto prefix = fmt::format("standing_rules.{}.", rule.name);
+    std::set<std::string> relations;
+    std::set<std::string> actions;
+    for (const auto& permission : rule.permissions) {
+        relations.insert(sql::quoteQualified(permission.schema, permission.relation));
+        actions.emplace(model::nameOf(permission.action));
+    }
+    list.addList(prefix + "agents", rule.agents);
+    list.addList(prefix + "targets", rule.targets);
+    list.addList(prefix + "relations", std::vector(relations.begin(), relations.end()));
+    list.addList(prefix + "actions", std::vector(actions.begin(), actions.end()));
+    list.add(prefix + "max_rows", std::to_string(rule.maxRows));
 }
 
 void listLimits(SettingList& list, const config::Config& config)
@@ -160,6 +179,9 @@ std::vector<ledger::Setting> settingsOf(const config::Config& config, const sign
     }
     for (const auto& [name, agent] : config.agents) {
         list.addDigest(fmt::format("agents.{}.verifier", name), agent.verifier);
+    }
+    for (const auto& rule : config.standingRules) {
+        listStandingRule(list, rule);
     }
     listEntrances(list, config);
     listLimits(list, config);

@@ -25,6 +25,7 @@ struct Terms {
     /// Empty where the target has no rules file.
     std::filesystem::path accessRules;
     bool recordsReadsInFull = false;
+    std::vector<config::StandingRule> standingRules;
 };
 
 struct SharedCatalog {
@@ -73,7 +74,9 @@ public:
     virtual void refreshCatalog(std::function<void(Trouble)> done) = 0;
     virtual void invalidateCatalog() = 0;
 
-    virtual void recordWrite(std::vector<model::Statement> statements, std::function<void(Trouble)> durable) = 0;
+    /// `rules` names the standing rules that pass it, if the mode does not.
+    virtual void recordWrite(std::vector<model::Statement> statements, std::vector<std::string> rules,
+                             std::function<void(Trouble)> durable) = 0;
     virtual void recordRead(std::vector<model::Statement> statements, std::function<void(Trouble)> durable) = 0;
     virtual void countRead(const std::string& shape) = 0;
     virtual void recordRefusal(std::vector<model::Statement> statements, const wire::Diagnostic& error) = 0;

@@ -305,7 +305,8 @@ private:
     ClassificationPointer classify(const Statement& statement, Use use, const Portal* portal)
     {
         const auto& snapshot = m_circumstances.context.snapshot;
-        auto result = statement.cached;
+        // What was found without the search path takes a name for every relation that it could mean.
+        auto result = m_circumstances.context.searchPath ? nullptr : statement.cached;
         if (!result || !m_classifier.isPristine() || statement.cachedFor.lock() != snapshot) {
             const bool wasPristine = m_classifier.isPristine();
             result = classifyAfresh(statement, use, portal);

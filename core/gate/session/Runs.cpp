@@ -85,7 +85,7 @@ Task<> Runs::check(Run& run, Check step)
     run.rows = run.warrant->rows();
     if (*breach) {
         run.failure = fmt::format("Rolled back: {}", (*breach)->message);
-        throw errors::Abort{errors::rolledBack(run.warrant->name(), (*breach)->message, run.hasCommitted)};
+        throw errors::Abort{run.warrant->errorFor(**breach, run.hasCommitted)};
     }
 }
 

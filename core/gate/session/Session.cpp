@@ -4,10 +4,12 @@
 #include "os/Random.h"
 #include "review/Standing.h"
 #include "session/Answers.h"
+#include "session/Coverage.h"
 #include "session/Errors.h"
 #include "session/Hold.h"
 #include "session/ReceiptWarrant.h"
 #include "session/Refusals.h"
+#include "session/RuleWarrant.h"
 #include "wire/SqlState.h"
 
 #include <algorithm>
@@ -51,6 +53,7 @@ public:
     Drafter drafter{link, transaction, catalog, runner.journal()};
     Answers answers{link, transaction, examiner, drafter};
     std::optional<Hold> hold;
+    std::shared_ptr<RuleWarrant::Tally> ruleTally;
     bool isServing = false;
     /// The unit that is being served was held, and has had its answer.
     bool hasRuling = false;
@@ -148,7 +151,12 @@ private:
             host.recordRefusal(plan.statements, refusal);
             co_await runner.fail(refusal);
         } else if (plan.treatment == model::Treatment::Hold) {
-            co_await holdAndRun(batch, examination);
+            const auto rules = rulesCovering(*batch, plan, *examination->context.snapshot, host.terms().standingRules);
+            if (rules.empty()) {
+                co_await holdAndRun(batch, examination);
+            } else {
+                co_await runUnderRules(*batch, plan, rules);
+            }
         } else {
             co_await answerCall(*batch, plan);
             co_await recordPassing(plan);
@@ -173,7 +181,7 @@ private:
         batch.answer = co_await answers.answer(batch, batch.steps[*plan.call]);
     }
 
-    Task<> recordPassing(const Plan& plan)
+    Task<> recordPassing(const Plan& plan, std::vector<std::string> rules = {})
     {
         const bool isRead = plan.statementClass == model::StatementClass::Read;
         if (isRead && plan.statements.empty()) {
@@ -184,13 +192,21 @@ private:
         if (isRead) {
             host.recordRead(plan.statements, recorded.provider(host.executor()));
         } else {
-            host.recordWrite(plan.statements, recorded.provider(host.executor()));
+            host.recordWrite(plan.statements, std::move(rules), recorded.provider(host.executor()));
         }
         co_await link.ready(recorded);
         if (const auto trouble = recorded.take()) {
             throw errors::Abort{errors::unrecorded(*trouble)};
         }
         link.checkContinuing();
+    }
+
+    Task<> runUnderRules(Batch& batch, const Plan& plan, const std::vector<config::StandingRule>& rules)
+    {
+        hasRuling = true;
+        auto recording = recordPassing(plan, namesOf(rules));
+        auto warrant = std::make_shared<RuleWarrant>(rules, plan.statements, ruleTally);
+        co_await runner.runWarranted(batch, plan, std::move(warrant), std::move(recording));
     }
 
     Task<> holdAndRun(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination)

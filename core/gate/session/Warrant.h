@@ -1,6 +1,7 @@
 #pragma once
 
 #include "review/Breach.h"
+#include "session/Errors.h"
 #include "session/Host.h"
 
 namespace countersign::session {
@@ -15,6 +16,11 @@ public:
     /// It lets the unit run outside a transaction, uncapped.
     [[nodiscard]] virtual bool runsAlone() const = 0;
     [[nodiscard]] virtual bool hasPassword() const = 0;
+    /// What the client is told when the unit is rolled back.
+    [[nodiscard]] virtual wire::Diagnostic errorFor(const review::Breach& breach, bool hasCommittedPart)
+    {
+        return errors::rolledBack(name(), breach.message, hasCommittedPart);
+    }
 
     /// These three are as in review::RunGuard, and `statement` counts from the start of the unit. The first two are
     /// called on a worker.

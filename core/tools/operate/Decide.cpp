@@ -3,6 +3,7 @@
 #include "model/ApprovalRules.h"
 #include "operate/Inspect.h"
 #include "report/Headline.h"
+#include "report/Manner.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 
@@ -54,6 +55,8 @@ void printAcceptance(const model::Request& request, const signing::Choice& choic
     out << report::rowCapText(request, choice.maxRows) << '\n';
     if (accepted.summary.state == model::RequestState::Pending) {
         out << "It needs another approver before it runs.\n";
+    } else if (request.isUnattended || request.toolRun) {
+        out << report::whenItRuns(request) << '\n';
     } else if (accepted.summary.state == model::RequestState::Approved && !accepted.summary.isAwaited) {
         out << "No client is waiting, so it runs when the agent sends it again.\n";
     }

@@ -63,7 +63,10 @@ private:
     static QByteArray receive(const os::FileDescriptor& client)
     {
         std::array<char, 4096> buffer{};
-        const auto size = ::recv(client.get(), buffer.data(), buffer.size(), 0);
+        ssize_t size = 0;
+        do {
+            size = ::recv(client.get(), buffer.data(), buffer.size(), 0);
+        } while (size < 0 && errno == EINTR);
         if (size <= 0) {
             throw std::runtime_error("no whole request reached the webhook");
         }

@@ -83,11 +83,18 @@ void RawClient::prove(std::string_view password) const
 std::string RawClient::receiveBytes(std::size_t count) const
 {
     std::string bytes(count, '\0');
-    const auto received = count == 0 ? 0 : recv(m_socket, bytes.data(), count, MSG_WAITALL);
-    if (received < 0 && errno != ECONNRESET) {
-        throw std::runtime_error("the gate fell silent");
+    std::size_t size = 0;
+    while (size < count) {
+        const auto received = recv(m_socket, bytes.data() + size, count - size, 0);
+        if (received > 0) {
+            size += static_cast<std::size_t>(received);
+        } else if (received == 0 || errno == ECONNRESET) {
+            break;
+        } else if (errno != EINTR) {
+            throw std::runtime_error("the gate fell silent");
+        }
     }
-    bytes.resize(static_cast<std::size_t>(std::max<ssize_t>(received, 0)));
+    bytes.resize(size);
     return bytes;
 }
 

@@ -11,16 +11,29 @@ namespace {
 struct OversightOptions {
     std::string gap;
     std::string reason;
+    std::string answer;
     std::optional<std::string> sshKey;
     std::optional<std::string> since;
     bool wantsJson = false;
 
     [[nodiscard]] operate::Format format() const { return wantsJson ? operate::Format::Json : operate::Format::Text; }
+    [[nodiscard]] signing::Signer signer() const
+    {
+        return sshKey ? signing::sshKeygenSigner(*sshKey) : operate::keychainSigner();
+    }
 };
+
+void requireWords(const std::string& option, const std::string& value)
+{
+    if (value.find_first_not_of(" \t\r\n") == std::string::npos) {
+        throw UsageError(option + " cannot be blank");
+    }
+}
 
 void addGapsCommands(Program& program, const std::shared_ptr<OversightOptions>& options)
 {
-    CLI::App* gaps = program.root().add_subcommand("gaps", "List, show or dismiss what could not be verified");
+    CLI::App* gaps =
+        program.root().add_subcommand("gaps", "Deal with what could not be verified, and with agents' questions");
     gaps->add_flag("--json", options->wantsJson, "Print JSON");
     for (const CLI::App* command : {gaps, gaps->add_subcommand("list", "List the open gaps")}) {
         program.onCommand(command, [&program, options] {
@@ -41,17 +54,27 @@ void addGapsCommands(Program& program, const std::shared_ptr<OversightOptions>& 
     CLI::App* dismiss = gaps->add_subcommand("dismiss", "Sign that a gap needs no more attention");
     dismiss->add_option("ID", options->gap, "The gap")->required();
     dismiss->add_option("--reason", options->reason, "Why; it is signed and kept")->required();
-    dismiss->add_option("--ssh-key", options->sshKey, "Sign through ssh-keygen, not with the keychain's key")
-        ->type_name("FILE");
     program.onCommand(dismiss, [&program, options] {
-        if (options->reason.find_first_not_of(" \t\r\n") == std::string::npos) {
-            throw UsageError("--reason cannot be blank");
-        }
+        requireWords("--reason", options->reason);
         control::Client gate(program.socket());
-        const auto signer = options->sshKey ? signing::sshKeygenSigner(*options->sshKey) : operate::keychainSigner();
-        operate::dismissGap(gate, options->gap, options->reason, signer, std::cout);
+        operate::dismissGap(gate, options->gap, options->reason, options->signer(), std::cout);
         return exitDone;
     });
+
+    CLI::App* answer = gaps->add_subcommand("answer", "Sign the answer to an agent's question");
+    answer->add_option("ID", options->gap, "The question")->required();
+    answer->add_option("--answer", options->answer, "What the agent reads; it is signed and kept")->required();
+    program.onCommand(answer, [&program, options] {
+        requireWords("--answer", options->answer);
+        control::Client gate(program.socket());
+        operate::answerQuestion(gate, options->gap, options->answer, options->signer(), std::cout);
+        return exitDone;
+    });
+
+    for (CLI::App* command : {dismiss, answer}) {
+        command->add_option("--ssh-key", options->sshKey, "Sign through ssh-keygen, not with the keychain's key")
+            ->type_name("FILE");
+    }
 }
 
 void addDigestCommand(Program& program, const std::shared_ptr<OversightOptions>& options)

@@ -14,6 +14,7 @@ ActDialog::ActDialog(KeyHolder& keys, GateLink& link, QWidget* parent)
     , m_reason(named("reason", new QLineEdit(this)))
 {
     m_reason->setMaxLength(FieldForm::longestReason);
+    m_reason->hide();
 }
 
 FieldForm* ActDialog::makeForm(const QString& reasonHint)
@@ -21,6 +22,7 @@ FieldForm* ActDialog::makeForm(const QString& reasonHint)
     auto* form = new FieldForm;
     m_reason->setPlaceholderText(reasonHint);
     form->addField("Reason", m_reason);
+    m_reason->show();
     form->setFocusProxy(m_reason);
     return form;
 }

@@ -2,6 +2,7 @@
 
 #include "report/AccessWording.h"
 #include "report/Headline.h"
+#include "report/Visible.h"
 #include "report/Wording.h"
 #include "ui/access/AccessView.h"
 #include "ui/access/FindingsView.h"
@@ -22,6 +23,10 @@ namespace {
 
 QString sightingsText(const model::Gap& open)
 {
+    if (open.kind == model::GapKind::Question) {
+        return dotted(
+            {"On " + visibleText(open.target), "the agent's own words, unverified", localTime(open.lastSeen)});
+    }
     const QString origin =
         open.kind == model::GapKind::Drift ? "after a schema change around the gate" : "from a request's review";
     if (open.count <= 1) {
@@ -65,9 +70,15 @@ QWidget* requestTab(const model::RequestId& id, GateLink& link)
     return tab;
 }
 
-} // namespace
+void addQuestion(QVBoxLayout& column, const model::Gap& open)
+{
+    Passages passages{{"asks", Passage::Face::Prose, {{toQt(report::visibleBlock(open.finding.message))}}}};
+    auto* question = named("question", new PassageView(std::move(passages)));
+    question->setAccessibleName("Question");
+    column.addWidget(new Card(question), 1);
+}
 
-QWidget* makeGapView(const model::Gap& open, GateLink& link)
+void addFinding(QVBoxLayout& column, const model::Gap& open, GateLink& link)
 {
     auto* tabs = named("evidenceTabs", new TabBar(smallGap));
     if (!open.request.empty()) {
@@ -86,6 +97,17 @@ QWidget* makeGapView(const model::Gap& open, GateLink& link)
         tabs->addPage("Finding", named("findings", new FindingsView({open.finding})));
     }
 
+    column.addWidget(named(
+        "gapMessage", Label::paragraph(visibleMessage(open.finding.message), toneOf(report::toneOf(open.finding)))));
+    column.addSpacing(gap);
+    column.addWidget(tabs);
+    column.addWidget(new Card(tabs->pages()), 1);
+}
+
+} // namespace
+
+QWidget* makeGapView(const model::Gap& open, GateLink& link)
+{
     auto* view = new QWidget;
     auto* column = new QVBoxLayout(view);
     column->setContentsMargins({});
@@ -94,11 +116,11 @@ QWidget* makeGapView(const model::Gap& open, GateLink& link)
     column->addSpacing(smallGap);
     column->addWidget(named("gapOrigin", Label::paragraph(sightingsText(open), Tone::Muted)));
     column->addSpacing(gap);
-    column->addWidget(named(
-        "gapMessage", Label::paragraph(visibleMessage(open.finding.message), toneOf(report::toneOf(open.finding)))));
-    column->addSpacing(gap);
-    column->addWidget(tabs);
-    column->addWidget(new Card(tabs->pages()), 1);
+    if (open.kind == model::GapKind::Question) {
+        addQuestion(*column, open);
+    } else {
+        addFinding(*column, open, link);
+    }
     return view;
 }
 

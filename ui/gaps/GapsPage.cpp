@@ -2,6 +2,7 @@
 
 #include "report/AccessWording.h"
 #include "ui/decide/RuleDialog.h"
+#include "ui/gaps/AnswerDialog.h"
 #include "ui/gaps/DismissDialog.h"
 #include "ui/gaps/GapView.h"
 #include "ui/gaps/TargetCheck.h"
@@ -32,6 +33,13 @@ protected:
     Lines linesAt(int row) const override
     {
         const model::Gap& open = m_gaps.gapAt(row);
+        if (open.kind == model::GapKind::Question) {
+            return {false,
+                    dotted({visibleText(open.target), localTime(open.lastSeen)}),
+                    "Needs an answer",
+                    Tone::Neutral,
+                    {}};
+        }
         const bool isDrift = open.kind == model::GapKind::Drift;
         return {false, dotted({visibleText(open.target), localTime(open.lastSeen)}),
                 isDrift           ? "Changed around the gate"
@@ -63,6 +71,7 @@ GapsPage::GapsPage(GateLink& link, KeyHolder& keys)
     , m_detail(new QStackedWidget)
     , m_hint(named("gapHint", Label::paragraph()))
     , m_saveRule(named("saveRule", roomyButton("Save a rule…")))
+    , m_answer(named("answer", roomyButton("Answer…")))
     , m_dismiss(named("dismiss", roomyButton("Dismiss…")))
     , m_problem(named("gapsProblem", Label::paragraph()))
     , m_retry(named("retryGaps", roomyButton("Try again")))
@@ -85,6 +94,8 @@ GapsPage::GapsPage(GateLink& link, KeyHolder& keys)
                         window()))
             ->open();
     });
+    connect(m_answer, &QPushButton::clicked, this,
+            [this] { (new AnswerDialog(m_shown.value(), m_keys, m_link, window()))->open(); });
     connect(m_dismiss, &QPushButton::clicked, this,
             [this] { (new DismissDialog(m_shown.value(), m_keys, m_link, window()))->open(); });
     connect(m_check, &QPushButton::clicked, this, [this] {
@@ -114,6 +125,7 @@ QWidget* GapsPage::makeBrowser()
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(m_hint, 1);
     buttons->addWidget(m_saveRule);
+    buttons->addWidget(m_answer);
     buttons->addWidget(m_dismiss);
     auto* side = new QWidget;
     auto* column = new QVBoxLayout(side);
@@ -212,9 +224,14 @@ void GapsPage::showSelected()
     const QString obstacle = signingObstacle(m_keys, m_link);
     m_saveRule->setVisible(selected && selected->offer);
     m_saveRule->setEnabled(obstacle.isEmpty());
+    const bool isQuestion = selected && selected->kind == model::GapKind::Question;
+    m_answer->setVisible(isQuestion);
+    m_answer->setEnabled(obstacle.isEmpty());
     m_dismiss->setEnabled(selected && obstacle.isEmpty());
     if (!obstacle.isEmpty()) {
         m_hint->say(obstacle, Tone::Caution);
+    } else if (isQuestion) {
+        m_hint->say("It stays open until you answer or dismiss it.", Tone::Muted);
     } else if (selected && selected->awaitsRule) {
         m_hint->say("It stays open until a rule covers it or you dismiss it.", Tone::Muted);
     } else {
@@ -231,8 +248,9 @@ void GapsPage::showNotice()
     } else if (!m_hasList) {
         m_placeholder->setNotice({"Reading the gaps…", "They come from the gate's ledger."});
     } else {
-        m_placeholder->setNotice({"No open gaps", "When a review cannot verify something, or a schema change around "
-                                                  "the gate breaks a rule, it stays here until it is dealt with."});
+        m_placeholder->setNotice(
+            {"No open gaps", "When a review cannot verify something, a schema change around the gate breaks a rule, or "
+                             "an agent asks a question, it stays here until it is dealt with."});
     }
 }
 

@@ -18,7 +18,7 @@ namespace countersign::ui {
 class Label;
 class Placeholder;
 
-/// What could not be verified or broke unreviewed, until a rule covers it or the operator dismisses it.
+/// What could not be verified or broke unreviewed, and what agents ask, until it is dealt with.
 class GapsPage : public QWidget {
     Q_OBJECT
 
@@ -50,6 +50,7 @@ private:
     QStackedWidget* m_detail;
     Label* m_hint;
     QPushButton* m_saveRule;
+    QPushButton* m_answer;
     QPushButton* m_dismiss;
     Label* m_problem;
     QPushButton* m_retry;

@@ -50,6 +50,13 @@ void writeDigestFinding(Page& page, const model::Finding& finding, const DigestD
 
 void writeDigestGap(Page& page, const model::Gap& gap, const DigestDepth& depth)
 {
+    if (gap.kind == model::GapKind::Question) {
+        page.line(
+            fmt::format("  {} on {}, a question from {}", visible(gap.id), visible(gap.target), visible(gap.agent)));
+        page.quotation("", visibleBlock(model::abbreviate(gap.finding.message, depth.longestText)));
+        page.line("    Asked " + model::formatTime(gap.firstSeen));
+        return;
+    }
     const std::string source =
         gap.kind == model::GapKind::Drift ? "a change around the gate" : "request " + visible(gap.request);
     page.line(fmt::format("  {} on {}, from {}", visible(gap.id), visible(gap.target), source));

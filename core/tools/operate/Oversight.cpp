@@ -35,6 +35,9 @@ void printGaps(control::Client& gate, Format format, std::ostream& out)
     } else {
         out << report::renderGaps(gaps, standardOutputStyle())
             << "\nTo see one:   countersign gaps show ID\nTo dismiss:   countersign gaps dismiss ID --reason TEXT\n";
+        if (std::ranges::count(gaps, model::GapKind::Question, &model::Gap::kind) > 0) {
+            out << "To answer:    countersign gaps answer ID --answer TEXT\n";
+        }
     }
 }
 
@@ -55,7 +58,24 @@ void dismissGap(control::Client& gate, const std::string& id, const std::string&
     }
     out << "Dismissed " << report::visible(id) << " on " << report::visible(gap.target) << " as "
         << report::visible(std::get<control::Performed>(result).approver) << ".\n"
-        << report::findingText(gap.finding) << '\n';
+        << (gap.kind == model::GapKind::Question ? report::renderGap(gap, standardOutputStyle())
+                                                 : report::findingText(gap.finding) + '\n');
+}
+
+void answerQuestion(control::Client& gate, const std::string& id, const std::string& answer,
+                    const signing::Signer& signer, std::ostream& out)
+{
+    const model::Gap gap = fetchGap(gate, id);
+    if (gap.kind != model::GapKind::Question) {
+        throw Error("gap " + id + " is not a question; `countersign gaps dismiss` closes it");
+    }
+    const auto result = gate.perform(
+        signing::makeAct(gate.hello().key.fingerprint(), model::AnswerQuestion{id, answer}, "", os::now(), signer));
+    if (const auto* refusal = std::get_if<signing::Refusal>(&result)) {
+        throw Error("the gate refused the answer: " + refusal->message);
+    }
+    out << "Answered " << report::visible(gap.agent) << " as "
+        << report::visible(std::get<control::Performed>(result).approver) << ".\n";
 }
 
 std::optional<os::Time> parseSince(const std::string& text, os::Time now)

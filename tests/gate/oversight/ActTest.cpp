@@ -112,6 +112,15 @@ private slots:
         QVERIFY(faultWith(gate, ledger::GapClosed{"g", model::GapClosure::Dismissed, "alice"})
                     .contains("without a signed"));
     }
+
+    void theAuditFindsAnAlteredAnswer()
+    {
+        Overseen gate;
+        QCOMPARE(gate.perform(gate.sign(model::AnswerQuestion{"g", " "})), "malformed");
+        QCOMPARE(gate.perform(gate.sign(model::AnswerQuestion{"g", "No"})), "accepted");
+        QVERIFY(faultWith(gate, ledger::GapClosed{"g", model::GapClosure::Answered, "alice", "Yes"})
+                    .contains("no one signed"));
+    }
 };
 
 COUNTERSIGN_TEST(ActTest)

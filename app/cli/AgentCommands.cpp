@@ -65,18 +65,34 @@ int runCheck(const CheckOptions& options)
 
 } // namespace
 
+CLI::Option* addGateUrlOption(CLI::App* command, std::optional<std::string>& url)
+{
+    return command->add_option("--url", url, "The agent's URL for the gate (else COUNTERSIGN_URL)")->type_name("URL");
+}
+
+std::string gateUrl(const std::optional<std::string>& option)
+{
+    std::string url = option.value_or(environmentVariable("COUNTERSIGN_URL"));
+    if (url.empty()) {
+        throw UsageError("give the gate's URL with --url or COUNTERSIGN_URL");
+    }
+    return url;
+}
+
 void addAgentCommands(Program& program)
 {
     const auto options = std::make_shared<CheckOptions>();
     CLI::App* check = program.root().add_subcommand("check", "Review a file of SQL, with nothing held or run");
     check->add_option("FILE", options->file, "The SQL, in UTF-8; - for standard input")->required();
-    CLI::Option* url = check->add_option("--url", options->url, "The agent's URL for the gate (else COUNTERSIGN_URL)")
-                           ->type_name("URL");
+    CLI::Option* url = addGateUrlOption(check, options->url);
     options->database.addDatabase(check, url);
     options->database.addRules(check, url);
     check->add_flag("--json", options->wantsJson, "Print the review as a request document");
     check->footer("Exits 0 if the access rules hold; 1 if they are violated or the SQL fails; 3 if that is unknown.");
     program.onCommand(check, [options] { return runCheck(*options); });
+
+    addSubmitCommand(program);
+    addMcpCommand(program);
 }
 
 } // namespace countersign::cli

@@ -51,6 +51,10 @@ private:
 void addCountOption(CLI::App* command, const std::string& name, std::optional<std::int64_t>& count,
                     const std::string& description);
 
+CLI::Option* addGateUrlOption(CLI::App* command, std::optional<std::string>& url);
+/// What that option or its variable says. Throws UsageError if neither does.
+std::string gateUrl(const std::optional<std::string>& option);
+
 void addHistoryCommand(Program& program);
 void addSetupCommands(Program& program);
 void addOperatorCommands(Program& program);
@@ -59,6 +63,8 @@ void addAuditCommands(Program& program);
 void addOversightCommands(Program& program);
 void addFreezeCommands(Program& program);
 void addRulesCommands(Program& program);
+void addSubmitCommand(Program& program);
+void addMcpCommand(Program& program);
 void addAgentCommands(Program& program);
 
 } // namespace countersign::cli

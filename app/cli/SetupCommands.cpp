@@ -11,6 +11,7 @@
 #include "setup/GateProcess.h"
 #include "setup/Guidance.h"
 #include "setup/Initialize.h"
+#include "setup/McpSettings.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -100,7 +101,8 @@ int runInit(SetupArguments& arguments)
         options.databaseUrl = readDatabaseUrl();
     }
     const auto installation = setup::initialize(options);
-    std::cout << setup::describeInstallation(options.configFile, installation) << std::flush;
+    std::cout << setup::describeInstallation(options.configFile, installation)
+              << setup::describeMcpSettings(os::thisProgram(), installation.agentUrl) << std::flush;
 
     std::optional<pid_t> gate;
     if (!arguments.isStartSkipped) {
@@ -112,10 +114,14 @@ int runInit(SetupArguments& arguments)
 
 int runAgentAdd(const SetupArguments& arguments)
 {
-    for (const auto& url : setup::addAgent(arguments.configFile(), arguments.name, arguments.targets)) {
+    const auto urls = setup::addAgent(arguments.configFile(), arguments.name, arguments.targets);
+    for (const auto& url : urls) {
         std::cout << url << '\n';
     }
     std::cerr << "Give that to the agent. Its password is stored nowhere, so it is shown only now.\n";
+    if (!urls.empty()) {
+        std::cerr << '\n' << setup::describeMcpSettings(os::thisProgram(), urls.front());
+    }
     return announceReload(arguments);
 }
 

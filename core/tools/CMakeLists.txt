@@ -1,7 +1,12 @@
-countersign_module(agent USES model postgres)
+countersign_module(agent USES model postgres PRIVATE PkgConfig::Pq)
+
+countersign_module(mcp USES agent report sql PUBLIC nlohmann_json::nlohmann_json)
+countersign_embed(countersign_mcp mcp)
+countersign_embed(countersign_mcp sql/listings)
+countersign_embed(countersign_mcp sql/migrations)
 
 countersign_module(operate USES config control keychain ledger report PRIVATE nlohmann_json::nlohmann_json)
 countersign_module(standalone USES review)
 
-countersign_module(setup USES operate config wire)
+countersign_module(setup USES operate config wire mcp)
 countersign_embed(countersign_setup demo)

@@ -3,18 +3,17 @@
 #include "control/Client.h"
 #include "model/ApprovalRules.h"
 #include "operate/Inspect.h"
-#include "postgres/Connection.h"
 #include "report/Headline.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
-#include "setup/DemoScript.h"
+#include "setup/ConfigFile.h"
+#include "setup/DemoAgent.h"
 #include "setup/DemoStage.h"
 #include "setup/Error.h"
 #include "setup/Interruption.h"
 #include "signing/Decide.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <future>
@@ -53,24 +52,42 @@ signing::Choice askForChoice(const model::Request& request)
     return choice;
 }
 
+/// With nobody there, the demo plays an operator who approves only a migration that loses nothing and keeps the rules.
+signing::Choice standInChoice(const model::Request& request)
+{
+    const model::Verdict verdict = request.evidence.access.verdict;
+    if (verdict == model::Verdict::Violated) {
+        return rejection("It breaks the access rules");
+    }
+    if (!request.isUnattended || verdict != model::Verdict::Holds || model::needsConfirmation(request)) {
+        return rejection("Nobody is here to approve it");
+    }
+    say("  Nobody is here, so the demo approves this one in the operator's place.");
+    return {.kind = model::DecisionKind::Approve, .maxRows = model::proposedRowCap(request)};
+}
+
 void tellStep(const DemoStep& step)
 {
-    say(fmt::format("\nAgent: {}\n  > {}", step.remark, step.sql));
+    say("\nAgent: " + step.remark);
+    if (step.action == DemoAction::Migrate) {
+        say(fmt::format("  It calls the MCP tool apply_migration, with the name {}.", step.migration));
+    } else if (step.action != DemoAction::Send) {
+        say(fmt::format("  It calls the MCP tool {}.",
+                        step.action == DemoAction::Check ? "check_sql" : "list_migrations"));
+    }
+    for (const auto line : linesOf(step.sql)) {
+        say(fmt::format("  > {}", line.substr(0, line.find('\n'))));
+    }
     for (std::size_t index = 0; index < step.parameters.size(); ++index) {
         say(fmt::format("    ${} = {}", index + 1, report::valueText(step.parameters[index])));
     }
 }
 
-void tellRows(const postgres::Result& result)
+bool isIntact(const Census& before, const Census& after)
 {
-    for (const auto& row : result.rows) {
-        std::vector<std::string> cells;
-        cells.reserve(row.size());
-        for (const auto& value : row) {
-            cells.push_back(report::visible(value.value_or("NULL")));
-        }
-        say(fmt::format("    {:<10}", fmt::join(cells, " ")));
-    }
+    return std::ranges::all_of(before, [&](const auto& table) {
+        return after.contains(table.first) && after.at(table.first) == table.second;
+    });
 }
 
 void tellChanges(const Census& before, const Census& after)
@@ -84,7 +101,12 @@ void tellChanges(const Census& before, const Census& after)
         }
         say(fmt::format("  {:<22}{:>11}  {}", table, report::quantity(content.rows, "row"), fate));
     }
-    say(before == after ? "The data is intact." : "Only what you approved has changed.");
+    for (const auto& [table, content] : after) {
+        if (!before.contains(table)) {
+            say(fmt::format("  {:<22}{:>11}  new", table, report::quantity(content.rows, "row")));
+        }
+    }
+    say(isIntact(before, after) ? "The data is intact." : "Only what you approved has changed.");
 }
 
 class Demo {
@@ -99,14 +121,14 @@ public:
     {
         const Census before = m_stage.census();
         for (const DemoStep& step : demoScript()) {
-            if (!perform(step)) {
+            if (m_agent.needs(step) && !perform(step)) {
                 say("\nThe console was closed.");
                 return;
             }
         }
         const Census after = m_stage.census();
-        if (after != before && !hasApproval()) {
-            throw Error("the data changed although nothing was approved");
+        if (!isIntact(before, after) && !hasApprovedLoss()) {
+            throw Error("the data changed although no such change was approved");
         }
         tellChanges(before, after);
         linger();
@@ -118,7 +140,7 @@ private:
     {
         throwIfInterrupted();
         tellStep(step);
-        auto answer = std::async(std::launch::async, [&] { return m_agent.query(step.sql, step.parameters); });
+        auto answer = std::async(std::launch::async, [&] { return m_agent.take(step); });
         // The future waits for its thread on destruction, so every early way out first ends the agent's wait.
         try {
             while (answer.wait_for(demoTick) != std::future_status::ready) {
@@ -127,25 +149,14 @@ private:
                     m_stage.stopGate();
                     return false;
                 }
-                attendToQueue();
+                attendToQueue(step);
             }
         } catch (...) {
             m_stage.stopGate();
             throw;
         }
-        tellAnswer(answer);
+        say(answer.get());
         return true;
-    }
-
-    static void tellAnswer(std::future<postgres::Result>& answer)
-    {
-        try {
-            const auto result = answer.get();
-            say(result.columns.empty() ? "  Approved, and it ran." : "  A read, so it passed:");
-            tellRows(result);
-        } catch (const postgres::QueryError& error) {
-            say(fmt::format("  The agent is told: ERROR {}: {}", error.sqlState(), report::visible(error.what())));
-        }
     }
 
     bool isConsoleClosed()
@@ -162,10 +173,11 @@ private:
         return false;
     }
 
-    void attendToQueue()
+    void attendToQueue(const DemoStep& step)
     {
         for (const auto& summary : m_control.pending()) {
-            if (summary.state != model::RequestState::Pending || !summary.isAwaited) {
+            if (summary.state != model::RequestState::Pending ||
+                !(summary.isAwaited || step.action == DemoAction::Migrate)) {
                 continue;
             }
             if (!m_console) {
@@ -188,8 +200,7 @@ private:
         const auto request = model::decodeRequest(document);
         say("  Held. This is its review:\n\n" + report::renderReview(request, m_options.style));
         do {
-            const auto choice =
-                m_options.hasTerminal ? askForChoice(request) : rejection("Nobody is here to approve it");
+            const auto choice = m_options.hasTerminal ? askForChoice(request) : standInChoice(request);
             const auto receipt = signing::makeReceipt(document, choice, os::now(), signing::signerFor(m_stage.key()));
             const auto result = m_control.decide(id, receipt);
             const auto* refusal = std::get_if<signing::Refusal>(&result);
@@ -203,10 +214,11 @@ private:
         } while (operate::fetchRecord(m_control, id).summary.state == model::RequestState::Pending);
     }
 
-    bool hasApproval()
+    bool hasApprovedLoss()
     {
         return std::ranges::any_of(m_control.history().requests, [](const model::RequestSummary& summary) {
-            return summary.state == model::RequestState::Succeeded;
+            return summary.state == model::RequestState::Succeeded &&
+                   summary.statementClass == model::StatementClass::Destructive;
         });
     }
 
@@ -226,7 +238,7 @@ private:
     DemoOptions m_options;
     DemoStage m_stage;
     control::Client m_control{m_stage.config().controlSocket};
-    postgres::Connection m_agent{m_stage.agentUrl(), "demo-agent"};
+    DemoAgent m_agent{m_stage.agentUrl()};
     std::unique_ptr<os::Process> m_console;
     /// The request that the operator was last pointed to.
     model::RequestId m_held;

@@ -7,7 +7,7 @@ namespace countersign::setup {
 struct DemoOptions {
     /// Decisions are made in the console. If it cannot run, the demo goes on as if there were no display.
     bool hasDisplay = false;
-    /// Without a console, someone is there to ask on standard input. Otherwise all that is held is rejected.
+    /// Without a console, someone is there to ask on standard input. Otherwise the demo decides itself.
     bool hasTerminal = false;
     report::TerminalStyle style;
 };

@@ -57,13 +57,17 @@ private slots:
 
     void cleanup() { QVERIFY(std::filesystem::is_empty(m_temporary->path())); }
 
-    void rejectsEverythingWhenNobodyIsThere()
+    void approvesOnlyTheRepairedMigrationWhenNobodyIsThere()
     {
         os::Process process(demo());
         QVERIFY2(process.wait() == 0, qPrintable(wordsOf(process)));
         const QString story = wordsOf(process);
-        QCOMPARE(story.count("A read, so it passed"), 2);
-        QCOMPARE(story.count("ERROR 42501"), 4);
+        QCOMPARE(story.count("A read, so it passed"), 3);
+        QCOMPARE(story.count("ERROR 42501"), 3);
+        QCOMPARE(story.count("And its witness"), 1);
+        QVERIFY2(story.contains("The verdict is `holds`"), qPrintable(story));
+        QVERIFY2(story.contains(R"("name":"track_shipments")"), qPrintable(story));
+        QVERIFY(story.contains("public.shipments 0 rows new"));
         QVERIFY2(story.contains("violated", Qt::CaseInsensitive), qPrintable(story));
         QVERIFY2(story.contains("Deletes 1 row of public.customers, and 272 more"), qPrintable(story));
         QVERIFY(story.contains("public.invoices_old 1,400 rows unchanged"));
@@ -72,10 +76,12 @@ private slots:
 
     void asksInTheTerminal()
     {
-        os::Process process(demoInTerminal("n\nThat is a real customer\ny\nwrong\ny\nshop\nn\nIt leaks\ny\nshop\n"));
+        os::Process process(demoInTerminal("n\nThat is a real customer\ny\nwrong\ny\nshop\ny\nshop\nn\nIt leaks\ny\n"));
         QVERIFY2(process.waitFor(std::chrono::milliseconds(patience)) == 0, qPrintable(wordsOf(process)));
         const QString story = wordsOf(process);
-        QCOMPARE(story.count("ERROR 42501"), 2);
+        QCOMPARE(story.count("ERROR 42501"), 1);
+        QVERIFY2(story.contains("rejected: It leaks"), qPrintable(story));
+        QCOMPARE(story.count("Approved, applied, and recorded"), 1);
         QCOMPARE(story.count("The gate refused that"), 1);
         QVERIFY2(story.contains("public.customers 120 rows unchanged"), qPrintable(story));
         QVERIFY(story.contains("public.products 18 rows changed"));

@@ -8,6 +8,7 @@
 #include "support/Postgres.h"
 #include "support/Registry.h"
 
+#include <QJsonDocument>
 #include <QRegularExpression>
 #include <QScopeGuard>
 
@@ -83,6 +84,11 @@ private slots:
         const auto stop = qScopeGuard([gate] { ::kill(gate, SIGKILL); });
 
         QVERIFY(canRead(urlIn(result)));
+        const auto settings = QJsonDocument::fromJson(capture(R"((\{"mcpServers".*\n.*))", result.output).c_str());
+        const QJsonValue server = settings["mcpServers"]["countersign"];
+        QVERIFY(
+            std::filesystem::equivalent(server["command"].toString().toStdString(), test::builtProgram("countersign")));
+        QCOMPARE(server["env"]["COUNTERSIGN_URL"].toString().toStdString(), urlIn(result));
         QCOMPARE(std::filesystem::status(folder() / "app.url").permissions(), os::privateFile);
         QCOMPARE(config::load(configFile()).targets.at("app").url, m_database.url());
         const std::string text = os::readFile(configFile());

@@ -108,7 +108,8 @@ QString DecisionBar::adviceText() const
     if (hasApproved()) {
         return "You have approved this. It needs another approver too.";
     }
-    return waitingText(summary(), os::now()) + (hasOffers() ? " With a rule, this can be checked." : "");
+    return waitingText(summary(), m_document->request(), os::now()) +
+           (hasOffers() ? " With a rule, this can be checked." : "");
 }
 
 void DecisionBar::decide(model::DecisionKind kind)

@@ -1,5 +1,6 @@
 #include "ui/decide/Standing.h"
 
+#include "report/Manner.h"
 #include "report/TimeSpan.h"
 #include "ui/review/Clipped.h"
 #include "ui/style/Wording.h"
@@ -40,9 +41,12 @@ QString countdownText(const model::RequestSummary& summary, os::Time now)
                                        : "Expires in " + spanUntil(summary.expires, now);
 }
 
-QString waitingText(const model::RequestSummary& summary, os::Time now)
+QString waitingText(const model::RequestSummary& summary, const model::Request& request, os::Time now)
 {
     const QString expiry = " The request expires in " + spanUntil(summary.expires, now) + '.';
+    if (request.isUnattended || request.toolRun) {
+        return toQt(report::whatApprovingDoes(request)) + expiry;
+    }
     if (!summary.isAwaited) {
         return "The agent is no longer waiting. If you approve, this runs once when the agent sends it again." + expiry;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Request.h"
 #include "model/RequestRecord.h"
 
 #include <QString>
@@ -11,7 +12,7 @@ namespace countersign::ui {
 QString countdownText(const model::RequestSummary& summary, os::Time now);
 
 /// Both of those times, and what approving would do.
-QString waitingText(const model::RequestSummary& summary, os::Time now);
+QString waitingText(const model::RequestSummary& summary, const model::Request& request, os::Time now);
 
 /// `1 of 2 signed`. Both this and the next are empty where one approver is enough.
 QString signatureCount(const model::RequestSummary& summary);

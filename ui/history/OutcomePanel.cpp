@@ -1,5 +1,6 @@
 #include "ui/history/OutcomePanel.h"
 
+#include "report/Manner.h"
 #include "report/Remarks.h"
 #include "report/Wording.h"
 #include "ui/history/SignatureCheck.h"
@@ -73,8 +74,8 @@ QString changedRowsText(const model::Outcome& outcome, const Document* document)
 QString outcomeText(const model::RequestRecord& record, const Document* document)
 {
     if (!record.outcome) {
-        return record.summary.state == model::RequestState::Approved
-                   ? "It runs once, when the agent sends it again before the receipt expires."
+        return record.summary.state == model::RequestState::Approved && document != nullptr
+                   ? toQt(report::whenItRuns(document->request()))
                    : QString();
     }
     // A rejection's detail is its reason, which stands beside the approver's name.

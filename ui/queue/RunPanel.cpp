@@ -1,5 +1,6 @@
 #include "ui/queue/RunPanel.h"
 
+#include "report/Manner.h"
 #include "report/Remarks.h"
 #include "report/Wording.h"
 #include "ui/decide/Standing.h"
@@ -18,11 +19,10 @@ namespace {
 
 constexpr qsizetype mostRunPanels = 3;
 
-QString resultText(const model::RequestRecord& record, const model::Impact& predicted)
+QString resultText(const model::RequestRecord& record, const model::Impact& predicted, const QString& whenItRuns)
 {
     if (!record.outcome) {
-        return record.summary.isAwaited ? "The gate is running it."
-                                        : "It runs once, when the agent sends it again before the receipt expires.";
+        return record.summary.isAwaited ? "The gate is running it." : whenItRuns;
     }
     QStringList parts{visibleMessage(record.outcome->detail)};
     if (record.outcome->state == model::RequestState::InDoubt) {
@@ -41,6 +41,7 @@ RunPanel::RunPanel(GateLink& link, const model::RequestSummary& summary, QString
     , m_id(summary.id)
     , m_title(std::move(title))
     , m_predicted(document == nullptr ? model::Impact() : document->request().evidence.impact)
+    , m_whenItRuns(toQt(document == nullptr ? report::whenItRuns({}) : report::whenItRuns(document->request())))
     , m_heading(named("runState", Label::paragraph()))
     , m_detail(named("runDetail", Label::paragraph()))
 {
@@ -104,7 +105,8 @@ void RunPanel::showRecord(const model::RequestRecord& record)
     // An answer that was read from the ledger can arrive after later news.
     if (record.summary.state >= m_state) {
         showState(record.summary.state);
-        m_detail->say(clipped(dotted({settledByText(record), resultText(record, m_predicted)})), Tone::Neutral);
+        m_detail->say(clipped(dotted({settledByText(record), resultText(record, m_predicted, m_whenItRuns)})),
+                      Tone::Neutral);
     }
 }
 

@@ -26,6 +26,7 @@ private:
     const model::RequestId m_id;
     const QString m_title;
     const model::Impact m_predicted;
+    QString m_whenItRuns;
     model::RequestState m_state = model::RequestState::Approved;
     Label* m_heading;
     Label* m_detail;

@@ -2,6 +2,7 @@
 
 #include "model/Names.h"
 #include "report/DiffLines.h"
+#include "report/Manner.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "ui/review/SqlTokens.h"
@@ -100,6 +101,9 @@ void appendWhatRuns(Passages& passages, const model::Statement& statement)
         passages.push_back(sqlPassage("runs", statement.resolvedSql, false));
     }
     appendValues(passages, statement.parameters);
+    if (statement.isBookkeeping) {
+        passages.push_back({"note", Passage::Face::Prose, {{toQt(report::bookkeepingNote), Tone::Caution}}});
+    }
 }
 
 Passages soleStatementPassages(const model::Statement& statement)

@@ -56,7 +56,7 @@ private slots:
         QStringList counts;
         QStringList requests;
         for (const bool hasSwitch : {false, true}) {
-            Gated gated({.targetToml = hasSwitch ? "migration_bookkeeping = true" : ""});
+            Gated gated({.hasTwin = hasSwitch, .targetToml = hasSwitch ? "migration_bookkeeping = true" : ""});
             MigrationProject project(tool);
             project.add({"create table public.tags (id int primary key)", "create index on public.tags (id desc)"});
             const auto first = approveWhileItRuns(gated.gate, project);

@@ -158,6 +158,27 @@ private slots:
                      "E(40001) Z(I)");
     }
 
+    void appliesHoweverTheWorkIsSent()
+    {
+        Gated gated(shopRules(), shop);
+        auto& client = gated.client;
+        const auto submitted = client.value("select countersign.submit('delete from carts where id = 20')");
+        QVERIFY2(submitted.find("succeeded") != std::string::npos, submitted.c_str());
+        QVERIFY(client.query("select countersign.submit('delete from carts where id > 9')").ends_with("E(40001) Z(I)"));
+
+        client.query("prepare remove (int) as delete from carts where id > $1");
+        COMPARE_TEXT(client.query("execute remove (18)"), "C(DELETE 1) Z(I)");
+        COMPARE_TEXT(client.query("execute remove (9)"), "E(40001) Z(I)");
+        QVERIFY(client.query("explain analyze execute remove (9)").ends_with("E(40001) Z(I)"));
+        COMPARE_TEXT(gated.count("carts"), "18");
+
+        client.exchange({wire::Query{"copy echoes from stdin"}}, "G");
+        client.sendCopyData("1\n2\n3\n4\n5\n");
+        client.sendCopyDone();
+        COMPARE_TEXT(client.receive(), "E(40001) Z(I)");
+        COMPARE_TEXT(gated.count("echoes"), "0");
+    }
+
     void followsReloadsModesAndFreezes()
     {
         const std::string sql = "delete from carts where id = 20";

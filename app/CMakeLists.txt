@@ -12,4 +12,4 @@ countersign_program(countersign-console console countersign::ui)
 qt_add_resources(countersign-console icons PREFIX /
     BASE "${PROJECT_SOURCE_DIR}/resources" FILES "${PROJECT_SOURCE_DIR}/resources/icons/countersign.png")
 
-countersign_program(countersign cli countersign::setup countersign::agent countersign::standalone fmt::fmt CLI11::CLI11)
+countersign_program(countersign cli countersign::setup countersign::agent countersign::run countersign::standalone fmt::fmt CLI11::CLI11)

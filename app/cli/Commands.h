@@ -65,6 +65,7 @@ void addFreezeCommands(Program& program);
 void addRulesCommands(Program& program);
 void addSubmitCommand(Program& program);
 void addMcpCommand(Program& program);
+void addRunCommand(Program& program);
 void addAgentCommands(Program& program);
 
 } // namespace countersign::cli

@@ -18,6 +18,7 @@ int main(int argc, char** argv)
         countersign::cli::addFreezeCommands(program);
         countersign::cli::addRulesCommands(program);
         countersign::cli::addAgentCommands(program);
+        countersign::cli::addRunCommand(program);
         return program.run(argc, argv);
     } catch (const std::exception& error) {
         std::cerr << "countersign: " << error.what() << '\n';

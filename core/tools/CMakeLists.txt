@@ -5,6 +5,8 @@ countersign_embed(countersign_mcp mcp)
 countersign_embed(countersign_mcp sql/listings)
 countersign_embed(countersign_mcp sql/migrations)
 
+countersign_module(run USES model postgres report)
+
 countersign_module(operate USES config control keychain ledger report PRIVATE nlohmann_json::nlohmann_json)
 countersign_module(standalone USES review)
 

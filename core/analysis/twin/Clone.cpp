@@ -61,6 +61,12 @@ postgres::Connection Clone::connect() const
     return m_parts->connect();
 }
 
+std::string Clone::url()
+{
+    m_parts->m_isChanged = true;
+    return m_parts->cluster().url(m_parts->m_login, m_parts->m_copy.name());
+}
+
 Outcome Clone::apply(std::string_view sql, const std::vector<Parameter>& parameters)
 {
     try {

@@ -82,6 +82,9 @@ public:
     [[nodiscard]] postgres::Backend& backend();
     /// A further connection like backend()'s. Throws ConnectionError.
     [[nodiscard]] postgres::Connection connect() const;
+    /// Its login, for a connection that the caller makes and hands to limitMemoryOf(). The deadline and the disk cap
+    /// end that too. The URL holds a password.
+    [[nodiscard]] std::string url();
 
     /// Runs one statement on backend(), in its transaction if one is open, which an error aborts. Throws nothing.
     /// The gate itself applies role statements and extensions that need a superuser, and no ROLLBACK undoes those.
@@ -101,5 +104,8 @@ public:
 private:
     std::unique_ptr<Parts> m_parts;
 };
+
+/// For a backend of a clone's.
+void limitMemoryOf(int processId);
 
 } // namespace countersign::twin

@@ -61,6 +61,13 @@ void adoptSettings(postgres::Backend& backend, const CloneRequest& request)
 
 } // namespace
 
+void limitMemoryOf(int processId)
+{
+    // Root may lack the capability for this, in a container. The deadline then bounds the damage.
+    const rlimit memory{mostBackendMemory, mostBackendMemory};
+    ::prlimit(processId, RLIMIT_DATA, &memory, nullptr);
+}
+
 Turn::Turn(Template& source, std::function<void()> release)
     : m_source(source)
     , m_withheld(source.blueprint().withheld)
@@ -118,9 +125,7 @@ postgres::Connection Clone::Parts::connect() const
     if (const auto reason = m_watchdog.reason()) {
         throw postgres::ConnectionError(*reason);
     }
-    // Root may lack the capability for this, in a container. The deadline then bounds the damage.
-    const rlimit memory{mostBackendMemory, mostBackendMemory};
-    ::prlimit(connection.processId(), RLIMIT_DATA, &memory, nullptr);
+    limitMemoryOf(connection.processId());
     adoptSettings(connection, m_request);
     return connection;
 }

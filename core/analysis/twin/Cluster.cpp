@@ -68,9 +68,14 @@ postgres::Connection Cluster::connectAsSuperuser(const std::string& database) co
         m_server.superuserUrl(database), {{"options", "-c session_replication_role=replica"}, {"sslmode", "disable"}}));
 }
 
+std::string Cluster::url(const Login& login, const std::string& database) const
+{
+    return m_server.url(login.name, login.password, database);
+}
+
 postgres::Connection Cluster::connect(const Login& login, const std::string& database) const
 {
-    return postgres::Connection(m_server.url(login.name, login.password, database));
+    return postgres::Connection(url(login, database));
 }
 
 void Cluster::reset(const Blueprint& blueprint)

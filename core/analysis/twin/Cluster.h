@@ -33,6 +33,7 @@ public:
 
     /// Fires none of the target's event triggers. Never for a database in which an agent's SQL has run.
     [[nodiscard]] postgres::Connection connectAsSuperuser(const std::string& database = "postgres") const;
+    [[nodiscard]] std::string url(const Login& login, const std::string& database) const;
     [[nodiscard]] postgres::Connection connect(const Login& login, const std::string& database) const;
 
     /// Replaces all databases and roles by the blueprint's roles.

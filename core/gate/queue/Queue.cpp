@@ -247,6 +247,9 @@ Admission Queue::create(model::Request draft, std::optional<Waiter> waiter, Revi
     const auto superseded = find(ticket->request.supersedes);
     ticket->awaitedUntil = superseded ? superseded->awaitedUntil : endOfHold();
     ticket->reviewer = std::move(reviewer);
+    if (ticket->request.toolRun) {
+        ticket->awaitedUntil = ticket->request.expires;
+    }
     const auto opening = openingOf(ticket->request);
     ledger::advance(ticket->record, opening);
     ticket->refreshSummary();

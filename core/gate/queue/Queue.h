@@ -65,6 +65,8 @@ public:
     void withdraw(const model::RequestId& id, std::string reason);
     /// Ends a run. `recorded` is called later, whether or not the ledger could take the outcome.
     void finish(const model::RequestId& id, model::Outcome outcome, std::function<void()> recorded = {});
+    /// For a request that runs in parts: why it may begin no further one, as a sentence.
+    [[nodiscard]] std::optional<std::string> whyLapsed(const model::RequestId& id);
 
     /// Every attempt is recorded before `done` is called.
     void decide(const model::RequestId& id, const model::Receipt& receipt, std::function<void(DecisionResult)> done);

@@ -21,6 +21,21 @@ std::size_t Queue::enforce(const signing::VerifiedAct& act)
     return withdrawn;
 }
 
+std::optional<std::string> Queue::whyLapsed(const model::RequestId& id)
+{
+    const auto ticket = find(id);
+    if (!ticket || ticket->phase != Ticket::Phase::Running) {
+        return "It is no longer running.";
+    }
+    if (auto why = whyNotAllowed(ticket->request)) {
+        return why;
+    }
+    if (auto why = m_freezes.whyFrozen(ticket->request.agent.name)) {
+        return why;
+    }
+    return ticket->dropLapsedApprovals(m_approvers, m_clock());
+}
+
 std::vector<std::string> Queue::agents() const
 {
     std::vector<std::string> names;

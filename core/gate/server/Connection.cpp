@@ -145,6 +145,9 @@ void Connection::startSession(const std::shared_ptr<Upstream>& upstream)
         m_server->useTls(tls);
     }
     m_host.emplace(m_services, m_entrance.identity(), *upstream, executor());
+    if (const auto& route = m_entrance.runRoute()) {
+        m_host->follow(*route);
+    }
     m_session.emplace(*m_host, upstream->parameters(), m_entrance.identity().settings);
 
     auto greeting = std::exchange(m_entrance.login().toClient(), {});

@@ -62,11 +62,15 @@ bool Entrance::allows(const Grant& grant) const
            target->second.url == grant.url && std::ranges::count(agent->second.targets, target->first) > 0;
 }
 
-session::Login::Event Entrance::admit(const session::Identity& identity)
+session::Login::Event Entrance::admit(session::Identity identity)
 {
+    auto route = m_services.runs.route(identity.user, identity.database);
+    if (route) {
+        identity.database = route->target;
+    }
     const auto& config = m_services.config;
     const auto target = config.targets.find(identity.database);
-    Grant grant{identity, m_verifier, target == config.targets.end() ? "" : target->second.url};
+    Grant grant{identity, m_verifier, target == config.targets.end() ? "" : target->second.url, std::move(route)};
     if (!allows(grant)) {
         return m_login.deny(
             wire::Diagnostic::fatal(wire::sqlstate::invalidCatalogName,
@@ -107,15 +111,22 @@ void Entrance::connect(const os::Executor& post, std::function<void(std::shared_
                                            "the gate could not reach the target: " + cause));
         });
     };
-    const auto open = [post, fail, report = std::move(connected), grant = m_grant.value()] {
+    const auto clone = runRoute() ? runRoute()->clone : nullptr;
+    const auto& destination = clone ? *clone : m_services.targets.at(identity().database);
+    const auto open = [post, fail, report = std::move(connected), url = destination.url, client = identity(),
+                       isClone = clone != nullptr] {
         try {
-            post([report, upstream = std::make_shared<Upstream>(grant.url, grant.identity)] { report(upstream); });
+            const auto upstream = std::make_shared<Upstream>(url, client);
+            if (isClone) {
+                twin::limitMemoryOf(upstream->processId());
+            }
+            post([report, upstream] { report(upstream); });
         } catch (const std::exception& error) {
             fail(error.what());
         }
     };
     auto& workers = m_services.workers.connecting;
-    const auto& catalog = m_services.targets.at(identity().database).catalog;
+    const auto& catalog = destination.catalog;
     if (catalog->get().snapshot) {
         return workers.post(open);
     }

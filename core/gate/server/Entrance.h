@@ -26,6 +26,7 @@ public:
     /// The present configuration no longer lets the admitted client in.
     [[nodiscard]] bool isRevoked() const { return m_grant && !allows(*m_grant); }
     [[nodiscard]] const session::Identity& identity() const { return m_grant.value().identity; }
+    [[nodiscard]] const std::optional<RunRoute>& runRoute() const { return m_grant.value().runRoute; }
     [[nodiscard]] const std::string& address() const { return m_address; }
 
 private:
@@ -34,12 +35,14 @@ private:
         session::Identity identity;
         std::string verifier;
         std::string url;
+        /// Where it came by a name that a migration tool's run has. The identity then names the run's target.
+        std::optional<RunRoute> runRoute;
     };
 
     std::variant<wire::Verifier, wire::Diagnostic> verifierFor(const std::string& user);
     [[nodiscard]] bool isLockedOut(const std::string& user) const;
     [[nodiscard]] bool allows(const Grant& grant) const;
-    session::Login::Event admit(const session::Identity& identity);
+    session::Login::Event admit(session::Identity identity);
     void record(const session::Login::Denied& denied);
 
     Services& m_services;

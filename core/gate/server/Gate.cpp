@@ -191,6 +191,7 @@ private:
     void tick()
     {
         m_queue.tick();
+        m_services.runs.tick();
         m_gaps.tick();
         m_mailer.tick();
         m_services.reads.tick();

@@ -10,6 +10,7 @@
 #include "server/ReadCounter.h"
 #include "server/Tls.h"
 #include "server/Workers.h"
+#include "server/run/RunRegister.h"
 #include "signing/GateKey.h"
 #include "twin/Twin.h"
 #include "wire/Startup.h"
@@ -52,6 +53,7 @@ struct Services {
     LoginThrottle throttle;
     LockoutCounter lockouts{ledger};
     ReadCounter reads{ledger};
+    RunRegister runs{*this};
     /// Every open connection, by the key that its client can cancel with.
     std::map<wire::CancelKey, std::shared_ptr<Connection>> connections;
     /// Of those, the ones that have logged in.

@@ -53,14 +53,24 @@ void SessionHost::reconfigure()
     const auto& config = m_services.config;
     const auto& target = config.targets.at(m_terms.target.name);
     m_terms.target.environment = target.environment;
-    m_terms.mode = target.mode;
+    // A run must see each of its writes, those that the mode would pass included.
+    m_terms.mode = m_terms.runPass.run && target.mode == model::Mode::Write ? model::Mode::Strict : target.mode;
     m_terms.trustedFunctions = target.trustedFunctions;
     m_terms.holdTimeout = config.holdTimeout;
     m_terms.lockTimeout = config.lockTimeout;
     m_terms.limits = config.limits;
-    m_terms.recordsReadsInFull = target.recordsReadsInFull;
+    m_terms.recordsReadsInFull = target.recordsReadsInFull && !m_terms.runPass.isRehearsal;
     m_terms.accessRules = target.accessRules.value_or("");
     m_terms.standingRules = config::standingRulesFor(config, m_terms.agent.name, m_terms.target.name);
+}
+
+void SessionHost::follow(const RunRoute& route)
+{
+    m_terms.runPass = route.pass;
+    if (route.clone) {
+        m_target = *route.clone;
+    }
+    reconfigure();
 }
 
 std::optional<std::string> SessionHost::whyFrozen() const
@@ -108,7 +118,9 @@ void SessionHost::refreshCatalog(std::function<void(session::Trouble)> done)
 void SessionHost::invalidateCatalog()
 {
     m_target.catalog->invalidate();
-    m_target.twin->refresh();
+    if (m_target.twin) {
+        m_target.twin->refresh();
+    }
 }
 
 void SessionHost::recordWrite(std::vector<model::Statement> statements, std::vector<std::string> rules,
@@ -127,7 +139,9 @@ void SessionHost::recordRead(std::vector<model::Statement> statements, std::func
 
 void SessionHost::countRead(const std::string& shape)
 {
-    m_services.reads.count(m_terms.agent.name, m_terms.target.name, shape);
+    if (!m_terms.runPass.isRehearsal) {
+        m_services.reads.count(m_terms.agent.name, m_terms.target.name, shape);
+    }
 }
 
 void SessionHost::recordRefusal(std::vector<model::Statement> statements, const wire::Diagnostic& error)

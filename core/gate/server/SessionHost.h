@@ -17,6 +17,8 @@ public:
 
     /// Takes the terms from the present configuration, which must still have the target.
     void reconfigure();
+    /// Before the session starts, for a client that came by one of the names of a migration tool's run.
+    void follow(const RunRoute& route);
 
     [[nodiscard]] const session::Terms& terms() const override { return m_terms; }
     [[nodiscard]] std::optional<std::string> whyFrozen() const override;
@@ -46,6 +48,7 @@ public:
     void leave(const model::RequestId& id) override;
     void withdraw(const model::RequestId& id, std::string reason) override;
     void finish(const model::RequestId& id, model::Outcome outcome, os::Job recorded) override;
+    session::RunDesk& runDesk() override { return m_services.runs; }
 
     void cancelOnTarget(os::Job done) override;
     void checkBlocking(int processId, std::function<void(session::Blocking)> done) override;

@@ -101,6 +101,11 @@ session::ServerParameters Upstream::parameters() const
     return parameters;
 }
 
+int Upstream::processId() const
+{
+    return PQbackendPID(m_connection.get());
+}
+
 std::string Upstream::host() const
 {
     return PQhost(m_connection.get());

@@ -22,6 +22,7 @@ public:
     /// Null for a plain connection.
     [[nodiscard]] ssl_st* tls() const;
     [[nodiscard]] session::ServerParameters parameters() const;
+    [[nodiscard]] int processId() const;
     [[nodiscard]] std::string host() const;
     [[nodiscard]] std::uint16_t port() const;
 

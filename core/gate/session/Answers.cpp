@@ -6,6 +6,7 @@
 #include "session/CallErrors.h"
 #include "session/Errors.h"
 #include "session/Values.h"
+#include "session/run/RunErrors.h"
 #include "signing/Digest.h"
 
 #include <algorithm>
@@ -77,6 +78,7 @@ Answers::Answers(Link& link, Transaction& transaction, Examiner& examiner, Draft
     , m_transaction(transaction)
     , m_examiner(examiner)
     , m_drafter(drafter)
+    , m_runCalls(link, transaction, examiner, drafter)
 {
 }
 
@@ -100,7 +102,13 @@ Task<std::string> Answers::answer(const Batch& batch, const Step& step)
     if (batch.encoding.name() != "UTF8" && batch.encoding.name() != "SQL_ASCII") {
         throw errors::Abort{errors::gateCallNeedsUtf8()};
     }
+    if (m_link.host().terms().runPass.isRehearsal) {
+        throw errors::Abort{errors::gateCallInRehearsal()};
+    }
     auto arguments = argumentsOf(step, batch.encoding);
+    if (RunCalls::knows(step.statement->call->name, arguments.size())) {
+        return m_runCalls.answer(step.statement->call->name, std::move(arguments));
+    }
     for (const auto& function : functions) {
         if (function.name == step.statement->call->name && function.arity == arguments.size()) {
             return (this->*function.answer)(std::move(arguments));

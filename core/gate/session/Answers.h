@@ -2,6 +2,7 @@
 
 #include "session/Desk.h"
 #include "session/Drafter.h"
+#include "session/run/RunCalls.h"
 
 namespace countersign::session {
 
@@ -36,6 +37,7 @@ private:
     Examiner& m_examiner;
     Drafter& m_drafter;
     Awaited<Desk::Reply> m_reply;
+    RunCalls m_runCalls;
 };
 
 } // namespace countersign::session

@@ -9,6 +9,16 @@
 namespace countersign::session {
 
 class Desk;
+class MigrationRun;
+class RunDesk;
+
+/// What a client has that came by one of the two database names of a migration tool's run.
+struct RunPass {
+    /// Null for any other client.
+    std::shared_ptr<MigrationRun> run;
+    /// It is connected to a clone, and not to the target.
+    bool isRehearsal = false;
+};
 
 /// Who the session is between, and on what terms. A reload may change them between two units.
 struct Terms {
@@ -17,6 +27,7 @@ struct Terms {
     model::Agent agent;
     /// Without the role and the search path, which the client can change.
     model::Target target;
+    RunPass runPass;
     model::Mode mode = model::Mode::ReadOnly;
     std::vector<std::string> trustedFunctions;
     std::chrono::milliseconds holdTimeout{};
@@ -94,6 +105,7 @@ public:
     virtual void leave(const model::RequestId& id) = 0;
     virtual void withdraw(const model::RequestId& id, std::string reason) = 0;
     virtual void finish(const model::RequestId& id, model::Outcome outcome, os::Job recorded) = 0;
+    virtual RunDesk& runDesk() = 0;
 
     /// Finishes once the target has signalled the session's backend.
     virtual void cancelOnTarget(os::Job done) = 0;

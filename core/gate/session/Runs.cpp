@@ -44,6 +44,12 @@ model::Outcome Runs::Run::outcome() const
     return {RequestState::Succeeded, wasRolledBack ? "The client rolled a part of it back." : "", committedRows};
 }
 
+void Runs::Run::giveUp(const review::Breach& breach)
+{
+    failure = fmt::format("Rolled back: {}", breach.message);
+    throw errors::Abort{warrant->errorFor(breach, hasCommitted)};
+}
+
 const Warrant* Runs::current() const
 {
     return !isEmpty() && m_runs.back().isCurrent ? m_runs.back().warrant.get() : nullptr;
@@ -84,8 +90,7 @@ Task<> Runs::check(Run& run, Check step)
     co_await m_link.lend(std::move(job));
     run.rows = run.warrant->rows();
     if (*breach) {
-        run.failure = fmt::format("Rolled back: {}", (*breach)->message);
-        throw errors::Abort{run.warrant->errorFor(**breach, run.hasCommitted)};
+        run.giveUp(**breach);
     }
 }
 
@@ -95,11 +100,22 @@ void Runs::willWrite(std::size_t position)
     uncommitted = {uncommitted ? uncommitted->first : position, position};
 }
 
+void Runs::willCommit()
+{
+    for (auto& run : m_runs) {
+        if (const auto breach = run.uncommitted ? run.warrant->objectionToCommit() : std::nullopt) {
+            run.giveUp(*breach);
+        }
+    }
+    m_isCommitting = !isEmpty();
+}
+
 void Runs::rolledBackTo(std::size_t position)
 {
     for (auto& run : m_runs) {
         if (run.uncommitted && run.uncommitted->second >= position) {
             run.wasRolledBack = true;
+            run.warrant->noteFate(false);
             if (run.uncommitted->first >= position) {
                 run.uncommitted.reset();
             }
@@ -114,6 +130,7 @@ void Runs::transactionEnded(bool isCommitted)
     for (auto& run : m_runs) {
         if (std::exchange(run.uncommitted, std::nullopt)) {
             (isCommitted ? run.hasCommitted : run.wasRolledBack) = true;
+            run.warrant->noteFate(isCommitted);
             if (isCommitted) {
                 run.committedRows = run.rows;
             }

@@ -31,7 +31,8 @@ public:
 
     /// The current unit is about to write, at this position of the journal.
     void willWrite(std::size_t position);
-    void willCommit() { m_isCommitting = !isEmpty(); }
+    /// Throws errors::Abort if a warrant objects.
+    void willCommit();
     void rolledBackTo(std::size_t position);
     void transactionEnded(bool isCommitted);
     void unitEnded();
@@ -51,6 +52,7 @@ private:
         std::vector<model::RowChange> committedRows;
 
         [[nodiscard]] model::Outcome outcome() const;
+        [[noreturn]] void giveUp(const review::Breach& breach);
     };
 
     using Check = std::function<std::optional<review::Breach>(Warrant&, postgres::Backend&)>;

@@ -10,6 +10,7 @@
 #include "session/ReceiptWarrant.h"
 #include "session/Refusals.h"
 #include "session/RuleWarrant.h"
+#include "session/run/ToolUnits.h"
 #include "wire/SqlState.h"
 
 #include <algorithm>
@@ -52,6 +53,7 @@ public:
     Examiner examiner{link, names, catalog, transaction, runner};
     Drafter drafter{link, transaction, catalog, runner.journal()};
     Answers answers{link, transaction, examiner, drafter};
+    ToolUnits toolUnits{link, examiner, drafter};
     std::optional<Hold> hold;
     std::shared_ptr<RuleWarrant::Tally> ruleTally;
     bool isServing = false;
@@ -151,12 +153,7 @@ private:
             host.recordRefusal(plan.statements, refusal);
             co_await runner.fail(refusal);
         } else if (plan.treatment == model::Treatment::Hold) {
-            const auto rules = rulesCovering(*batch, plan, *examination->context.snapshot, host.terms().standingRules);
-            if (rules.empty()) {
-                co_await holdAndRun(batch, examination);
-            } else {
-                co_await runUnderRules(*batch, plan, rules);
-            }
+            co_await runWithLeave(batch, examination);
         } else {
             co_await answerCall(*batch, plan);
             co_await recordPassing(plan);
@@ -199,6 +196,26 @@ private:
             throw errors::Abort{errors::unrecorded(*trouble)};
         }
         link.checkContinuing();
+    }
+
+    /// That of a migration tool's run, of a standing rule, or else of an operator who is asked now.
+    Task<> runWithLeave(std::shared_ptr<Batch> batch, std::shared_ptr<Examination> examination)
+    {
+        const auto& plan = examination->plan;
+        auto warrant = co_await toolUnits.warrantFor(batch, examination);
+        if (warrant) {
+            hasRuling = true;
+            auto lastCheck = toolUnits.checkStillStands();
+            co_await runner.runWarranted(*batch, plan, std::move(warrant), std::move(lastCheck));
+            co_return;
+        }
+        const auto& standing = link.host().terms().standingRules;
+        const auto rules = rulesCovering(*batch, plan, *examination->context.snapshot, standing);
+        if (rules.empty()) {
+            co_await holdAndRun(batch, examination);
+        } else {
+            co_await runUnderRules(*batch, plan, rules);
+        }
     }
 
     Task<> runUnderRules(Batch& batch, const Plan& plan, const std::vector<config::StandingRule>& rules)

@@ -29,6 +29,11 @@ public:
     [[nodiscard]] virtual std::optional<review::Breach> after(postgres::Backend& backend) = 0;
     [[nodiscard]] virtual std::vector<model::RowChange> rows() const = 0;
 
+    /// The last word before a transaction commits what the unit has written.
+    [[nodiscard]] virtual std::optional<review::Breach> objectionToCommit() const { return std::nullopt; }
+    /// Some of what the unit has written was committed, or was rolled back.
+    virtual void noteFate(bool /*isCommitted*/) {}
+
     /// Called once, when the unit's last transaction has ended. `recorded` may be empty.
     virtual void finish(Host& host, model::Outcome outcome, os::Job recorded) = 0;
 };

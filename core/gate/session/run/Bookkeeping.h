@@ -1,0 +1,12 @@
+#pragma once
+
+#include "classify/Classifier.h"
+#include "session/Step.h"
+
+namespace countersign::session {
+
+/// Whether a value that is bound to the statement can end up nowhere but in a history table: it is an INSERT, UPDATE
+/// or DELETE that names only such tables, hands no function an argument, and sets off no trigger, rule or cascade.
+bool onlyKeepsHistory(const Step& step, const classify::Context& context);
+
+} // namespace countersign::session

@@ -23,8 +23,11 @@ public:
         reconfigure();
         m_errandTerms = SessionHost::terms();
         // What would pass by now must still keep to the limits that were signed.
-        if (m_errand.m_brief.isForApproval && m_errandTerms.mode == model::Mode::Write) {
-            m_errandTerms.mode = model::Mode::Strict;
+        if (m_errand.m_brief.isForApproval) {
+            m_errandTerms.standingRules.clear();
+            if (m_errandTerms.mode == model::Mode::Write) {
+                m_errandTerms.mode = model::Mode::Strict;
+            }
         }
     }
 

@@ -19,15 +19,15 @@ bool canStart(const std::string& program)
     return std::filesystem::is_regular_file(program) && ::access(program.c_str(), X_OK) == 0;
 }
 
-int runMigrationTool(run::Options options)
+struct RunArguments {
+    std::optional<std::string> url;
+    std::vector<std::string> command;
+    std::string reason;
+};
+
+int runMigrationTool(const RunArguments& given)
 {
-    if (options.gateUrl.empty()) {
-        options.gateUrl = environmentVariable("COUNTERSIGN_URL");
-    }
-    // An empty URL would be libpq's default server, which is no gate.
-    if (options.gateUrl.empty()) {
-        throw UsageError("give the gate's URL with --url or COUNTERSIGN_URL");
-    }
+    const run::Options options{gateUrl(given.url), given.command, given.reason};
     if (!canStart(options.command.front())) {
         throw UsageError("there is no program \"" + options.command.front() + "\" to run; no shell is involved");
     }
@@ -40,11 +40,10 @@ int runMigrationTool(run::Options options)
 
 void addRunCommand(Program& program)
 {
-    const auto options = std::make_shared<run::Options>();
+    const auto options = std::make_shared<RunArguments>();
     CLI::App* command = program.root().add_subcommand("run", "Get one approval for all that a migration tool sends");
     command->add_option("COMMAND", options->command, "After --, the tool and its arguments")->required();
-    command->add_option("--url", options->gateUrl, "The agent's URL for the gate (else COUNTERSIGN_URL)")
-        ->type_name("URL");
+    addGateUrlOption(command, options->url);
     command->add_option("--reason", options->reason, "Why, for the operator to read")->type_name("TEXT");
     command->footer("The tool runs twice: on a clone, and after approval on the target. Each time it finds its URL in\n"
                     "DATABASE_URL, and in place of {url} in its arguments.");

@@ -24,7 +24,6 @@ struct Migrating {
     {
         auto command = gate.command({"run", "--reason", "As the ticket asks", "--"});
         command.arguments.insert(command.arguments.end(), tool.begin(), tool.end());
-        command.environment["COUNTERSIGN_URL"] = gate.url() + "?sslmode=disable";
         command.environment["NODE_PATH"] = sourcePath("build/node/node_modules").string();
         command.environment["HOME"] = gate.folder().string();
         command.environment["DO_NOT_TRACK"] = "1";

@@ -3,6 +3,7 @@
 #include "support/Registry.h"
 #include "tools/run/Migrating.h"
 
+#include <algorithm>
 #include <future>
 
 namespace countersign::run {
@@ -76,6 +77,13 @@ class RunGuardsTest : public QObject {
         return !stray.request.toolRun && result.get().startsWith("42501");
     }
 
+    /// Its server runs on this machine, in its data folder.
+    std::filesystem::path serverFolderOfClone()
+    {
+        const auto process = m_tool->query("select pg_backend_pid()").rows.at(0).at(0).value();
+        return std::filesystem::read_symlink("/proc/" + process + "/cwd");
+    }
+
     QString outcome(State state) const
     {
         return QString::fromStdString(m_scene->gate.awaitState(m_held.id, state).outcome.value().detail);
@@ -107,6 +115,7 @@ private slots:
     void theCloneHasOnlyHistoryAndThenGoes()
     {
         begin();
+        const auto folder = serverFolderOfClone();
         QCOMPARE(m_tool->query("select count(*) from items").rows[0][0], "0");
         QCOMPARE(m_tool->query("insert into schema_migrations (version) values ('x') returning id").rows[0][0], "3");
         QCOMPARE(m_tool->query("select count(*) from schema_migrations").rows[0][0], "3");
@@ -126,7 +135,7 @@ private slots:
         m_held = m_scene->gate.nextPending();
         QVERIFY(connectTo(m_run->rehearsalUrl()).contains("no target of that name"));
         QVERIFY(connectTo(m_run->runUrl()).contains("no target of that name"));
-        QTRY_VERIFY_WITH_TIMEOUT(send({"select"}) != "ok", 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!std::filesystem::exists(folder), 60'000);
         m_run.reset();
         QVERIFY(outcome(State::Withdrawn).contains("went away"));
         QCOMPARE(value("select count(*) from schema_migrations"), "2");
@@ -242,6 +251,27 @@ private slots:
         m_scene->database.execute("create table unrelated ()");
         QCOMPARE(send(removal), "ok");
         QCOMPARE(outcome(State::Succeeded), "");
+    }
+
+    void onlyTheToolsOwnTablesCountAsHistory()
+    {
+        m_scene->database.execute("create schema auth; create table auth.schema_migrations (version text)");
+        propose({{"insert into schema_migrations (version) values ($1)", {"own"}},
+                 {"insert into schema_migrations (version) select name from items where id = $1", {"1"}},
+                 {"set search_path = auth"},
+                 {"insert into schema_migrations (version) values ($1)", {"foreign"}}});
+        QCOMPARE(std::ranges::count(m_held.request.statements, true, &model::Statement::isBookkeeping), 1);
+        QVERIFY(m_held.request.statements.front().isBookkeeping);
+    }
+
+    void stoppingTheGateRemovesTheClone()
+    {
+        begin();
+        const auto folder = serverFolderOfClone();
+        QVERIFY(std::filesystem::exists(folder));
+        QCOMPARE(m_scene->gate.stop(), 0);
+        QVERIFY(!std::filesystem::exists(folder));
+        m_scene->gate.start();
     }
 
     void aFreezeEndsTheApproval()

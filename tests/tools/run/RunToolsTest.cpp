@@ -99,12 +99,17 @@ private slots:
 
     void psqlRunsAFileWithItsTransactionsAndSettings()
     {
+        m_scene->gate.configure({.hasTwin = true, .accessRules = R"(personas.anon.role = "anon"
+                                                                    tables."shop.shirts".anon.select = true)"});
+        m_scene->gate.reload();
         os::Process command(psql("create schema shop; set search_path = shop;\n"
                                  "create type size as enum ('s'); alter type size add value 'm';\n"
                                  "begin; create table shirts (fit size default 'm'); insert into shirts default values;"
-                                 "commit; delete from public.items where id <= 4;"));
+                                 "commit; grant usage on schema shop to anon; grant select on shirts to anon;\n"
+                                 "delete from public.items where id <= 4;"));
         const auto held = requestOf(command);
         QVERIFY(held.request.evidence.impact.schemaDiff.find("shop.shirts") != std::string::npos);
+        QCOMPARE(held.request.evidence.access.verdict, model::Verdict::Holds);
         QCOMPARE(value("select count(*) from pg_locks l join pg_stat_activity a using (pid) "
                        "where a.application_name in ('psql', 'countersign run')"),
                  "0");
@@ -113,6 +118,20 @@ private slots:
         QVERIFY(command.output().find("DELETE 0") == std::string::npos);
         QCOMPARE(m_scene->requests(), 1U);
         QCOMPARE(value("select fit from shop.shirts"), "m");
+    }
+
+    void aFailureHalfwayIsReportedAsSuch()
+    {
+        os::Process command(psql("create table notes (); create index concurrently on items (name);\n"
+                                 "alter table items add unique (name); drop table notes;"));
+        const auto held = requestOf(command);
+        m_scene->gate.approve(held);
+        const auto index = m_scene->gate.nextPending();
+        QVERIFY(index.request.runsAlone);
+        m_scene->gate.approve(index);
+        VERIFY_ENDS(endOf(command), 3, "Of its 3 changes, at least 1 took effect");
+        QCOMPARE(m_scene->gate.record(held.id).summary.state, model::RequestState::Failed);
+        QCOMPARE(value("select to_regclass('notes')"), "notes");
     }
 
     void aRejectionOrAnInterruptionRunsNothing()

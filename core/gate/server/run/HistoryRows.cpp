@@ -48,16 +48,15 @@ void writeRows(postgres::Backend& clone, const HistoryRows& history)
     }
     for (const auto& counted : clone.query(embedded::server::historySequences, {history.table}).rows) {
         clone.query(fmt::format("SELECT setval($1, max({0})) FROM {1} HAVING max({0}) > 0",
-                                sql::quoteIdentifier(counted.at(0).value()), history.table),
+                                sql::quoteIdentifier(counted.at(0).value_or("")), history.table),
                     {counted.at(1)});
     }
 }
 
 } // namespace
 
-std::vector<HistoryRows> readHistory(postgres::Backend& target)
+std::vector<HistoryRows> readHistory(postgres::Backend& target, std::string_view homeSchema)
 {
-    const auto home = target.query("SELECT current_schema").rows.at(0).at(0).value_or("");
     usePortableForms(target);
     // With this, a policy that applies is an error, and is not run.
     target.query("SET LOCAL row_security = off");
@@ -65,10 +64,10 @@ std::vector<HistoryRows> readHistory(postgres::Backend& target)
 
     std::vector<HistoryRows> history;
     for (const auto& known : config::historyTables) {
-        const std::string schema(known.schema.empty() ? home : known.schema);
+        const std::string schema(known.schema.empty() ? homeSchema : known.schema);
         HistoryRows found{.table = sql::quoteQualified(schema, known.name)};
         for (const auto& row : target.query(embedded::server::historyColumns, {schema, std::string(known.name)}).rows) {
-            found.columns.push_back(sql::quoteIdentifier(row.at(0).value()));
+            found.columns.push_back(sql::quoteIdentifier(row.at(0).value_or("")));
         }
         if (!found.columns.empty()) {
             readRows(target, found);

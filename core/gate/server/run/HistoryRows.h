@@ -14,7 +14,7 @@ struct HistoryRows {
 
 /// Of the ordinary tables in config::historyTables that the role may read. It runs no view and no policy, and so no
 /// code of the target's. `target` must be in a transaction block. Throws std::runtime_error.
-std::vector<HistoryRows> readHistory(postgres::Backend& target);
+std::vector<HistoryRows> readHistory(postgres::Backend& target, std::string_view homeSchema);
 
 /// `clone` is a twin::Clone's backend. Throws what it throws.
 void writeHistory(postgres::Backend& clone, const std::vector<HistoryRows>& history);

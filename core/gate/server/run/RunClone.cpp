@@ -19,6 +19,7 @@ constexpr auto cutOffCheckInterval = std::chrono::milliseconds(100);
 struct TargetState {
     wire::Parameters settings;
     std::string role;
+    std::string homeSchema;
     std::vector<HistoryRows> history;
 };
 
@@ -26,11 +27,13 @@ TargetState readTargetState(OwnConnections& connections)
 {
     TargetState state;
     connections.read([&](postgres::Backend& target) {
-        state.role = target.query("SELECT current_user").rows.at(0).at(0).value();
+        const auto identity = target.query("SELECT current_user, current_schema").rows.at(0);
+        state.role = identity.at(0).value_or("");
+        state.homeSchema = identity.at(1).value_or("");
         for (const auto& row : target.query(embedded::server::meaningSettings).rows) {
-            state.settings.emplace_back(row.at(0).value(), row.at(1).value());
+            state.settings.emplace_back(row.at(0).value_or(""), row.at(1).value_or(""));
         }
-        state.history = readHistory(target);
+        state.history = readHistory(target, state.homeSchema);
     });
     return state;
 }
@@ -64,11 +67,8 @@ std::optional<std::string> keepRunClone(const twin::Options& options, OwnConnect
         auto& clone = std::get<twin::Clone>(cloned);
         writeHistory(clone.backend(), state.history);
 
-        ReadyClone made{postgres::withOptions(clone.url(), {{"options", wire::formatOptions(state.settings)}})};
-        for (const auto& copied : state.history) {
-            made.historyTables.push_back(copied.table);
-        }
-        ready(std::move(made));
+        ready(
+            {postgres::withOptions(clone.url(), {{"options", wire::formatOptions(state.settings)}}), state.homeSchema});
         return awaitCutOff(clone, stop);
     } catch (const std::exception& error) {
         return fmt::format("The clone could not be given the tools' history: {}.", error.what());

@@ -8,8 +8,8 @@ namespace countersign::server {
 struct ReadyClone {
     /// For the twin's unprivileged login, with the role and the settings that the target gives its own.
     std::string url;
-    /// Those whose rows were copied.
-    std::vector<std::string> historyTables;
+    /// The first on the target's search path.
+    std::string homeSchema;
 };
 
 /// Makes the clone that a tool rehearses on, and keeps it until the stop. Blocks, and throws nothing. Gives the reason,

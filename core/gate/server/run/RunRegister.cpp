@@ -78,7 +78,7 @@ void RunRegister::adoptClone(Entry& entry, const ReadyClone& clone)
         clone.url, connections,
         std::make_shared<CatalogCache>(connections, m_services.workers.watching.executor(), m_services.networkThread)});
     if (const auto run = entry.run.lock()) {
-        run->noteHistoryTables(clone.historyTables);
+        run->setHomeSchema(clone.homeSchema);
     }
     std::exchange(entry.ready, {})(std::nullopt);
 }

@@ -195,7 +195,7 @@ model::Outcome ApprovedRun::conclusion() const
                             ? fmt::format("Of its {} changes, at least {} took effect.", writes, m_committedWrites)
                             : "Nothing was committed.";
     return {m_isInDoubt ? model::RequestState::InDoubt : model::RequestState::Failed,
-            fmt::format("{} {}", m_failure.value_or(""), extent), m_rows};
+            fmt::format("{} Cause: {}", extent, m_failure.value_or("")), m_rows};
 }
 
 } // namespace countersign::session

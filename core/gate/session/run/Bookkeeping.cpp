@@ -8,7 +8,7 @@
 namespace countersign::session {
 namespace {
 
-bool isInertHistoryTable(sql::Node name, const classify::Context& context)
+bool isInertHistoryTable(sql::Node name, const classify::Context& context, std::string_view homeSchema)
 {
     const auto* table =
         context.snapshot->findRelation({name["schemaname"].text(), name["relname"].text()}, context.searchPath);
@@ -16,18 +16,14 @@ bool isInertHistoryTable(sql::Node name, const classify::Context& context)
         !table->rules.empty() || !table->referencedBy.empty() || !table->children.empty() || !table->parents.empty()) {
         return false;
     }
-    const auto path = context.searchPath.value_or(std::vector<std::string>());
-    const auto home = std::ranges::find_if(
-        path, [](const std::string& schema) { return schema != "pg_catalog" && !catalog::isTemporarySchema(schema); });
     return std::ranges::any_of(config::historyTables, [&](const config::HistoryTable& known) {
-        return known.name == table->name &&
-               (known.schema.empty() ? home != path.end() && *home == table->schema : known.schema == table->schema);
+        return known.name == table->name && (known.schema.empty() ? homeSchema : known.schema) == table->schema;
     });
 }
 
 } // namespace
 
-bool onlyKeepsHistory(const Step& step, const classify::Context& context)
+bool onlyKeepsHistory(const Step& step, const classify::Context& context, std::string_view homeSchema)
 {
     const auto& found = *step.classification;
     if (!step.statement->parsed || found.hasSideEffects || found.classes.contains(model::StatementClass::Opaque) ||
@@ -36,10 +32,10 @@ bool onlyKeepsHistory(const Step& step, const classify::Context& context)
     }
     const auto tree = step.statement->parsed->tree();
     bool keepsHistory = (tree.is("InsertStmt") || tree.is("UpdateStmt") || tree.is("DeleteStmt")) &&
-                        isInertHistoryTable(tree["relation"], context);
+                        isInertHistoryTable(tree["relation"], context, homeSchema);
     sql::walk(tree, [&](sql::Node node) {
         keepsHistory = keepsHistory && !node["withClause"] && !(node.is("FuncCall") && node["args"]) &&
-                       (!node.is("RangeVar") || isInertHistoryTable(node, context));
+                       (!node.is("RangeVar") || isInertHistoryTable(node, context, homeSchema));
         return keepsHistory;
     });
     return keepsHistory;

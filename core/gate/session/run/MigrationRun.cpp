@@ -16,7 +16,7 @@ constexpr std::size_t runTokenBytes = 16;
 MigrationRun::MigrationRun(const std::string& target, std::string command)
     : m_status{.rehearsalDatabase = target + ".rehearsal." + os::randomHex(runTokenBytes),
                .runDatabase = target + ".run." + os::randomHex(runTokenBytes)}
-    , m_description{.command = std::move(command)}
+    , m_command(std::move(command))
 {
 }
 
@@ -28,11 +28,6 @@ model::RunStatus MigrationRun::status() const
         status.detail = outcome->detail;
     }
     return status;
-}
-
-void MigrationRun::noteHistoryTables(std::vector<std::string> tables)
-{
-    m_description.historyTables = std::move(tables);
 }
 
 RunScript MigrationRun::endRehearsal(Surroundings start)

@@ -14,13 +14,15 @@ public:
     MigrationRun(const std::string& target, std::string command);
 
     [[nodiscard]] model::RunStatus status() const;
-    [[nodiscard]] const model::ToolRun& description() const { return m_description; }
+    [[nodiscard]] const std::string& command() const { return m_command; }
+    /// Of the history tables that have no schema of their own.
+    [[nodiscard]] const std::string& homeSchema() const { return m_homeSchema; }
+    void setHomeSchema(std::string schema) { m_homeSchema = std::move(schema); }
 
     /// Null once the rehearsal is over.
     [[nodiscard]] const std::shared_ptr<Transcript>& transcript() const { return m_transcript; }
     /// Is set off at the end of the rehearsal.
     [[nodiscard]] std::stop_token rehearsalEnd() const { return m_rehearsal.get_token(); }
-    void noteHistoryTables(std::vector<std::string> tables);
     /// Ends the rehearsal. With an empty script, that is the end of the run. Throws errors::Abort.
     RunScript endRehearsal(Surroundings start);
 
@@ -35,7 +37,8 @@ public:
 
 private:
     model::RunStatus m_status;
-    model::ToolRun m_description;
+    std::string m_command;
+    std::string m_homeSchema;
     std::shared_ptr<Transcript> m_transcript = std::make_shared<Transcript>();
     std::stop_source m_rehearsal;
     std::shared_ptr<ApprovedRun> m_approved;

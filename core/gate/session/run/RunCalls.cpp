@@ -16,13 +16,18 @@ namespace {
 constexpr std::size_t longestRunCommand = 500;
 constexpr std::size_t longestRunReason = 2000;
 
-void markBookkeeping(model::Request& request, const RunScript& script)
+void markAsToolRun(model::Request& request, const RunScript& script, const std::string& command)
 {
+    std::set<std::string> tables;
     for (const auto& [unit, offset] : script.parts()) {
         for (std::size_t index = 0; index < unit.statements.size(); ++index) {
-            request.statements.at(offset + index).isBookkeeping = unit.statements[index].shown.isBookkeeping;
+            if (const auto& shown = unit.statements[index].shown; shown.isBookkeeping) {
+                request.statements.at(offset + index).isBookkeeping = true;
+                tables.insert(shown.objects.begin(), shown.objects.end());
+            }
         }
     }
+    request.toolRun = model::ToolRun{command, {tables.begin(), tables.end()}};
 }
 
 classify::CatalogChange foreseenChangeOf(const review::Subject& subject)
@@ -150,8 +155,7 @@ Task<> RunCalls::ask(RunScript script, std::string reason)
     const auto examined = co_await examineScript(m_examiner, script);
     const auto drafted = co_await m_drafter.draft(examined.batch, examined.examination);
     auto& request = drafted->subject.request;
-    markBookkeeping(request, script);
-    request.toolRun = m_run->description();
+    markAsToolRun(request, script, m_run->command());
     if (!reason.empty()) {
         request.claims.reason = model::abbreviate(reason, longestRunReason);
     }

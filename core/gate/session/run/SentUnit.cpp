@@ -16,15 +16,13 @@ namespace {
 
 constexpr postgres::Oid firstOwnTypeNumber = 16384;
 
-SentStatement describeStatement(const Step& step, const model::Statement& shown, const Encoding& encoding,
-                                const classify::Context& context)
+SentStatement describeStatement(const Step& step, const model::Statement& shown, const Encoding& encoding)
 {
     const auto& source = *step.statement->source;
     SentStatement sent{source.sql, shown.parameters, source.parameterTypes, shown,
                        step.classification->control.kind == classify::TransactionControl::Kind::Commit};
     std::ranges::replace_if(
         sent.types, [](postgres::Oid type) { return type >= firstOwnTypeNumber; }, 0);
-    sent.shown.isBookkeeping = onlyKeepsHistory(step, context);
 
     const auto bound = step.portal ? boundValuesOf(*step.portal) : std::vector<BoundValue>();
     for (std::size_t index = 0; index < bound.size(); ++index) {
@@ -58,17 +56,19 @@ std::size_t SentUnit::writes() const
     }));
 }
 
-SentUnit describeUnit(const Batch& batch, const Examination& examination, const model::Request& draft,
-                      bool hasReadableValues)
+SentUnit describeUnit(const Batch& batch, const Examination& examination, const review::Subject& subject,
+                      std::string_view homeSchema)
 {
+    const auto& draft = subject.request;
+    const bool hasReadableValues = std::ranges::all_of(subject.statements, &review::StatementFacts::hasReadableValues);
     SentUnit unit{.surroundings = surroundingsOf(draft), .fitsInRequest = hasReadableValues && !draft.runsAlone};
     for (const auto& step : std::span(batch.steps).subspan(batch.next, examination.plan.end - batch.next)) {
         if (!step.startsStatement) {
             continue;
         }
         const auto& found = *step.classification;
-        unit.statements.push_back(
-            describeStatement(step, draft.statements.at(unit.statements.size()), batch.encoding, examination.context));
+        unit.statements.push_back(describeStatement(step, draft.statements.at(unit.statements.size()), batch.encoding));
+        unit.statements.back().shown.isBookkeeping = onlyKeepsHistory(step, examination.context, homeSchema);
         std::ranges::remove_copy_if(found.settings, std::inserter(unit.setsSettings, unit.setsSettings.end()),
                                     impact::isOperationalSetting);
         unit.resetsSettings = unit.resetsSettings || found.wallSetting == classify::WallSetting::ResetDefault;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/Request.h"
-#include "postgres/Backend.h"
+#include "review/Review.h"
 
 #include <set>
 
@@ -39,8 +38,8 @@ struct SentUnit {
     [[nodiscard]] std::size_t writes() const;
 };
 
-/// `draft` is the request that the unit would make alone.
-SentUnit describeUnit(const Batch& batch, const Examination& examination, const model::Request& draft,
-                      bool hasReadableValues);
+/// `subject` is the request that the unit would make alone, and `homeSchema` is as for onlyKeepsHistory.
+SentUnit describeUnit(const Batch& batch, const Examination& examination, const review::Subject& subject,
+                      std::string_view homeSchema);
 
 } // namespace countersign::session

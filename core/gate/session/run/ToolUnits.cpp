@@ -7,7 +7,7 @@
 #include "session/run/RunCalls.h"
 #include "session/run/RunErrors.h"
 
-#include <algorithm>
+#include <utility>
 
 namespace countersign::session {
 
@@ -28,8 +28,7 @@ Task<std::shared_ptr<Warrant>> ToolUnits::warrantFor(std::shared_ptr<Batch> batc
     }
     const auto drafted = co_await m_drafter.draft(batch, examination);
     const auto& subject = drafted->subject;
-    auto unit = describeUnit(*batch, *examination, subject.request,
-                             std::ranges::all_of(subject.statements, &review::StatementFacts::hasReadableValues));
+    auto unit = describeUnit(*batch, *examination, subject, run->homeSchema());
     const auto& connection = m_link.pipeline().ownName();
     if (terms.runPass.isRehearsal) {
         if (!run->transcript()) {

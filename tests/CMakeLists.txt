@@ -46,7 +46,7 @@ countersign_tests(analysis countersign::review tomlplusplus::tomlplusplus)
 
 countersign_tests(gate countersign::server PkgConfig::Pq tomlplusplus::tomlplusplus)
 
-countersign_tests(tools countersign::run countersign::setup countersign::agent)
+countersign_tests(tools countersign::run countersign::setup countersign::agent PkgConfig::Pq)
 
 # <QTest> is a different header once Qt Widgets is linked.
 add_library(countersign_ui_test_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")

@@ -10,6 +10,13 @@ struct HistoryTable {
     /// Empty where the tool puts it in the first schema of the search path.
     std::string_view schema;
     std::string_view name;
+
+    /// The agent chooses its search path, and other schemas have a `schema_migrations` that is no tool's. So
+    /// `homeSchema` must come from the gate or the target, never from the agent's session.
+    [[nodiscard]] constexpr std::string_view schemaGiven(std::string_view homeSchema) const
+    {
+        return schema.empty() ? homeSchema : schema;
+    }
 };
 
 inline constexpr auto historyTables = std::to_array<HistoryTable>({

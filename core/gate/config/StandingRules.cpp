@@ -88,8 +88,7 @@ StandingRule bookkeepingRule()
 {
     StandingRule rule{.name = std::string(bookkeepingRuleName), .maxRows = bookkeepingRows, .isBookkeeping = true};
     for (const auto& table : historyTables) {
-        // The agent chooses its search path, and other schemas have a `schema_migrations` that is no tool's.
-        Permission permission{std::string(table.schema.empty() ? "public" : table.schema), std::string(table.name)};
+        Permission permission{std::string(table.schemaGiven("public")), std::string(table.name)};
         rule.permissions.insert(permission);
         if (std::ranges::count(overwrittenHistoryTables, table.name) > 0) {
             permission.action = model::RowAction::Update;

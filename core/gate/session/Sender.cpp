@@ -58,9 +58,11 @@ void Sender::describeDeferred(const Batch& batch, const Step& step)
 
 std::string_view Sender::statementBehind(const Batch& batch, const Step& step, const wire::Bind& bind)
 {
-    if (!step.hasLostStatement) {
-        return bind.statement;
-    }
+    return step.hasLostStatement ? parseAfresh(batch, step) : bind.statement;
+}
+
+std::string_view Sender::parseAfresh(const Batch& batch, const Step& step)
+{
     const auto& source = *step.portal->statement->source;
     m_pipeline.closeOwn(wire::Object::Statement);
     m_pipeline.send(wire::Parse{m_pipeline.ownName(), batch.encoding.fromUtf8(source.sql), source.parameterTypes},
@@ -74,7 +76,12 @@ void Sender::sendExecution(const Batch& batch, std::span<const Step> steps, cons
     if (first.kind == Step::Kind::Execute) {
         if (first.portal && first.portal->isDeferred) {
             auto bind = first.portal->decodedBind();
-            bind.statement = statementBehind(batch, first, bind);
+            if (!first.hasLostStatement) {
+                // The server still refuses a statement whose rows are no longer as it described them.
+                m_pipeline.send(wire::Describe{wire::Object::Statement, bind.statement}, {Handling::Route::Swallow});
+            }
+            // Literals are read when a statement is parsed, and the settings of that time are not the signed ones.
+            bind.statement = parseAfresh(batch, first);
             m_pipeline.send(bind, {Handling::Route::Swallow});
         }
         m_pipeline.send(first.message.bytes, handlingOf(steps, options, 0));

@@ -34,6 +34,7 @@ private:
     void describeDeferred(const Batch& batch, const Step& step);
     /// The name under which the server has the statement of a deferred portal.
     std::string_view statementBehind(const Batch& batch, const Step& step, const wire::Bind& bind);
+    std::string_view parseAfresh(const Batch& batch, const Step& step);
     Handling handlingOf(std::span<const Step> steps, const Options& options, std::size_t charactersBefore);
 
     Pipeline& m_pipeline;

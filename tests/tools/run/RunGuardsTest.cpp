@@ -1,100 +1,16 @@
 #include "postgres/Url.h"
-#include "run/GateRun.h"
 #include "support/Registry.h"
-#include "tools/run/Migrating.h"
+#include "tools/run/PlayedTool.h"
+
+#include <libpq-fe.h>
 
 #include <algorithm>
-#include <future>
 
 namespace countersign::run {
 
 /// Plays a tool that does otherwise on the target than in its rehearsal.
-class RunGuardsTest : public QObject {
+class RunGuardsTest : public QObject, PlayedTool {
     Q_OBJECT
-
-    using Stage = model::RunStatus::Stage;
-    using State = model::RequestState;
-
-    struct Sent {
-        std::string sql;
-        std::vector<postgres::Value> values = {};
-    };
-
-    /// The SQLSTATE and message of what went wrong, or `ok`.
-    static QString attempt(const std::function<void()>& work)
-    {
-        try {
-            work();
-            return "ok";
-        } catch (const postgres::QueryError& error) {
-            return QString::fromStdString(error.sqlState() + ' ' + error.what());
-        } catch (const postgres::ConnectionError& error) {
-            return QString("no connection: ") + error.what();
-        }
-    }
-
-    static QString connectTo(const std::string& url)
-    {
-        return attempt([&] { postgres::Connection(url).query("select"); });
-    }
-
-    QString send(const Sent& sent)
-    {
-        return attempt([&] { m_tool->query(sent.sql, sent.values); });
-    }
-
-    void begin()
-    {
-        m_run.emplace(m_scene->gate.url(), "a tool", std::stop_token());
-        m_tool.emplace(m_run->rehearsalUrl());
-    }
-
-    void propose(const std::vector<Sent>& statements)
-    {
-        begin();
-        for (const auto& sent : statements) {
-            m_tool->query(sent.sql, sent.values);
-        }
-        m_run->propose("");
-        m_held = m_scene->gate.nextPending();
-    }
-
-    void approve(std::optional<std::int64_t> maxRows = std::nullopt)
-    {
-        m_scene->gate.approve(m_held, maxRows);
-        while (m_run->status().stage == Stage::Waiting) {
-            m_run->refresh();
-        }
-        m_tool.emplace(m_run->runUrl());
-    }
-
-    /// Whether it becomes a request of its own, which is then rejected.
-    bool isHeld(const Sent& sent)
-    {
-        auto result = std::async(std::launch::async, [&] { return send(sent); });
-        const auto stray = m_scene->gate.nextPending();
-        m_scene->gate.reject(stray);
-        return !stray.request.toolRun && result.get().startsWith("42501");
-    }
-
-    /// Its server runs on this machine, in its data folder.
-    std::filesystem::path serverFolderOfClone()
-    {
-        const auto process = m_tool->query("select pg_backend_pid()").rows.at(0).at(0).value();
-        return std::filesystem::read_symlink("/proc/" + process + "/cwd");
-    }
-
-    QString outcome(State state) const
-    {
-        return QString::fromStdString(m_scene->gate.awaitState(m_held.id, state).outcome.value().detail);
-    }
-
-    QString value(std::string_view sql) const { return QString::fromStdString(m_scene->database.value(sql)); }
-
-    std::optional<test::Migrating> m_scene;
-    std::optional<GateRun> m_run;
-    std::optional<postgres::Connection> m_tool;
-    test::HeldRequest m_held;
 
 private slots:
     void initTestCase()
@@ -146,7 +62,7 @@ private slots:
         const Sent rename{"update items set name = $1 where id = 1", {"first"}};
         const std::string note = "insert into schema_migrations (version) values ($1)";
         const std::string wrapped = "insert into schema_migrations (version) values (lower($1))";
-        propose({rename, {note, {"at noon"}}, {wrapped, {"A"}}});
+        propose({rename, {wrapped, {"A"}}, {note, {"at noon"}}});
         approve();
         QVERIFY(isHeld({"update items set name = $1 where id = 2", {"first"}}));
         QVERIFY(isHeld({rename.sql, {"other"}}));
@@ -156,12 +72,12 @@ private slots:
         QCOMPARE(send({"reset timezone"}), "ok");
         QCOMPARE(send(rename), "ok");
         QVERIFY(isHeld(rename));
-        QCOMPARE(send({note, {"at one"}}), "ok");
         QVERIFY(isHeld({wrapped, {"B"}}));
         QCOMPARE(send({wrapped, {"A"}}), "ok");
+        QCOMPARE(send({note, {"at one"}}), "ok");
         QCOMPARE(outcome(State::Succeeded), "");
         QVERIFY(isHeld(rename));
-        QCOMPARE(value("select string_agg(version, ',' order by id) from schema_migrations"), "one,two,at one,a");
+        QCOMPARE(value("select string_agg(version, ',' order by id) from schema_migrations"), "one,two,a,at one");
     }
 
     void anotherAgentCannotUseTheUrls()
@@ -256,12 +172,43 @@ private slots:
     void onlyTheToolsOwnTablesCountAsHistory()
     {
         m_scene->database.execute("create schema auth; create table auth.schema_migrations (version text)");
-        propose({{"insert into schema_migrations (version) values ($1)", {"own"}},
-                 {"insert into schema_migrations (version) select name from items where id = $1", {"1"}},
+        propose({{"insert into schema_migrations (version) select name from items where id = $1", {"1"}},
+                 {"insert into schema_migrations (version) values ($1)", {"own"}},
                  {"set search_path = auth"},
                  {"insert into schema_migrations (version) values ($1)", {"foreign"}}});
         QCOMPARE(std::ranges::count(m_held.request.statements, true, &model::Statement::isBookkeeping), 1);
-        QVERIFY(m_held.request.statements.front().isBookkeeping);
+        QCOMPARE(std::ranges::find(m_held.request.statements, true, &model::Statement::isBookkeeping)->parameters.at(0),
+                 "own");
+    }
+
+    void aValueThatALaterStatementCanReadIsSigned()
+    {
+        const std::string note = "insert into schema_migrations (version) values ($1)";
+        const Sent copy{"update items set name = (select version from schema_migrations order by id desc limit 1) "
+                        "where id = 1"};
+        propose({{note, {"signed"}}, copy, {note, {"at noon"}}});
+        QVERIFY(!m_held.request.statements.front().isBookkeeping);
+        approve();
+        QVERIFY(isHeld({note, {"unsigned"}}));
+        QCOMPARE(send({note, {"signed"}}), "ok");
+        QCOMPARE(send(copy), "ok");
+        QCOMPARE(send({note, {"at one"}}), "ok");
+        QCOMPARE(value("select name from items where id = 1"), "signed");
+    }
+
+    void aPreparedStatementMeansWhatWasSigned()
+    {
+        m_scene->database.execute("create table events (day date)");
+        const std::string insert = "insert into events values ('01/02/2030')";
+        propose({{"set datestyle = 'ISO, MDY'"}, {insert}});
+        approve();
+        const std::unique_ptr<PGconn, decltype(&PQfinish)> tool(PQconnectdb(m_run->runUrl().c_str()), &PQfinish);
+        PQclear(PQexec(tool.get(), "set datestyle = 'ISO, DMY'"));
+        PQclear(PQprepare(tool.get(), "early", insert.c_str(), 0, nullptr));
+        PQclear(PQexec(tool.get(), "set datestyle = 'ISO, MDY'"));
+        PQclear(PQexecPrepared(tool.get(), "early", 0, nullptr, nullptr, nullptr, 0));
+        QCOMPARE(outcome(State::Succeeded), "");
+        QCOMPARE(value("select day from events"), "2030-01-02");
     }
 
     void stoppingTheGateRemovesTheClone()

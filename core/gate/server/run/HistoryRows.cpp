@@ -64,7 +64,7 @@ std::vector<HistoryRows> readHistory(postgres::Backend& target, std::string_view
 
     std::vector<HistoryRows> history;
     for (const auto& known : config::historyTables) {
-        const std::string schema(known.schema.empty() ? homeSchema : known.schema);
+        const std::string schema(known.schemaGiven(homeSchema));
         HistoryRows found{.table = sql::quoteQualified(schema, known.name)};
         for (const auto& row : target.query(embedded::server::historyColumns, {schema, std::string(known.name)}).rows) {
             found.columns.push_back(sql::quoteIdentifier(row.at(0).value_or("")));

@@ -56,6 +56,7 @@ public:
     /// The verdict is on whole transactions: a table without the policy that follows it was never approved.
     [[nodiscard]] std::optional<review::Breach> objectionToCommit() const override
     {
+        m_run->checkApproval();
         if (m_run->isStopped()) {
             return review::Breach{"the run that it belongs to has ended"};
         }
@@ -131,7 +132,7 @@ std::shared_ptr<Warrant> ApprovedRun::admit(const SentUnit& unit, const std::str
 
 void ApprovedRun::checkApproval()
 {
-    if (!m_failure && m_admitted < m_script.parts().size()) {
+    if (!m_failure && !m_isConcluded) {
         if (auto why = m_desk.whyLapsed(request().id)) {
             stop(std::move(*why));
         }

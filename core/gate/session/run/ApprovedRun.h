@@ -22,7 +22,7 @@ public:
 
     /// Leave for this unit, if it is the one that comes next. Otherwise null.
     std::shared_ptr<Warrant> admit(const SentUnit& unit, const std::string& connection);
-    /// Ends it if units are still to come and the approval no longer counts.
+    /// Ends it if the approval no longer counts.
     void checkApproval();
     /// Nothing more is admitted or committed. `why` is a sentence.
     void stop(std::string why);

@@ -17,7 +17,7 @@ bool isInertHistoryTable(sql::Node name, const classify::Context& context, std::
         return false;
     }
     return std::ranges::any_of(config::historyTables, [&](const config::HistoryTable& known) {
-        return known.name == table->name && (known.schema.empty() ? homeSchema : known.schema) == table->schema;
+        return known.name == table->name && known.schemaGiven(homeSchema) == table->schema;
     });
 }
 

@@ -16,15 +16,18 @@ namespace {
 constexpr std::size_t longestRunCommand = 500;
 constexpr std::size_t longestRunReason = 2000;
 
+/// A value that a later statement can copy out of a history table is not bookkeeping, and must be the signed one.
 void markAsToolRun(model::Request& request, const RunScript& script, const std::string& command)
 {
     std::set<std::string> tables;
-    for (const auto& [unit, offset] : script.parts()) {
-        for (std::size_t index = 0; index < unit.statements.size(); ++index) {
-            if (const auto& shown = unit.statements[index].shown; shown.isBookkeeping) {
-                request.statements.at(offset + index).isBookkeeping = true;
-                tables.insert(shown.objects.begin(), shown.objects.end());
-            }
+    std::set<std::string> namedLater;
+    const auto isNamedLater = [&](const std::string& object) { return namedLater.contains(object); };
+    for (auto part = script.parts().rbegin(); part != script.parts().rend(); ++part) {
+        for (auto index = part->unit.statements.size(); index-- > 0;) {
+            const auto& shown = part->unit.statements[index].shown;
+            const bool isBookkeeping = shown.isBookkeeping && std::ranges::none_of(shown.objects, isNamedLater);
+            request.statements.at(part->offset + index).isBookkeeping = isBookkeeping;
+            (isBookkeeping ? tables : namedLater).insert(shown.objects.begin(), shown.objects.end());
         }
     }
     request.toolRun = model::ToolRun{command, {tables.begin(), tables.end()}};

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
 #include <iostream>
 #include <thread>
 
@@ -29,21 +30,42 @@ std::string sqlToSubmit(const std::string& file)
     }
 }
 
+volatile std::sig_atomic_t wasSubmitInterrupted = 0;
+
+/// Only Ctrl-C is a change of mind: other signals come from callers that time out. A second one ends the program.
+void noteNextCtrlC()
+{
+    std::signal(SIGINT, [](int number) {
+        wasSubmitInterrupted = 1;
+        std::signal(number, SIG_DFL);
+    });
+}
+
 model::RequestStatus submitAndWait(const std::string& url, const std::string& sql)
 {
     agent::GateConnection gate(url, "countersign submit");
     model::RequestId announced;
     const auto patience = [&](const model::RequestStatus& status) {
         if (std::exchange(announced, status.id) != status.id) {
-            std::cerr << fmt::format("Held as request {}. It runs once it is approved, even if you stop waiting.\n",
+            std::cerr << fmt::format("Held as request {}. It runs once it is approved. Ctrl-C withdraws it.\n",
                                      status.id);
         }
         std::this_thread::sleep_for(agent::lookInterval);
-        return true;
+        return wasSubmitInterrupted == 0;
     };
     const model::RequestStatus submitted = agent::submit(gate, sql);
+    noteNextCtrlC();
     try {
-        return agent::follow(gate, submitted, patience);
+        auto status = agent::follow(gate, submitted, patience);
+        if (model::isFinal(status.state)) {
+            return status;
+        }
+        wasSubmitInterrupted = 0;
+        status = agent::withdraw(gate, status.id);
+        if (status.state == model::RequestState::Running) {
+            std::cerr << "It is too late to withdraw it: it is running.\n";
+        }
+        return agent::follow(gate, status, patience);
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("{}\nRequest {} may still run. SELECT countersign.request('{}') tells.",
                                              error.what(), announced, announced));

@@ -3,6 +3,7 @@
 #include "model/Names.h"
 #include "report/DiffLines.h"
 #include "report/Manner.h"
+#include "report/MigrationRecord.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "ui/review/SqlTokens.h"
@@ -183,8 +184,13 @@ Passages statementPassages(const std::vector<model::Statement>& statements)
     for (std::size_t place = 0; place < statements.size(); ++place) {
         const model::Statement& statement = statements[place];
         const bool isGrave = statement.statementClass >= model::StatementClass::Opaque;
-        passages.push_back(numbered(sqlPassage({}, statement.sql, true), place, statement.statementClass));
+        const auto record = report::migrationRecordAt(statements, place);
+        const std::string& sql = record ? record->sql : statement.sql;
+        passages.push_back(numbered(sqlPassage({}, sql, true), place, statement.statementClass));
         passages.back().mustBeSeen = isGrave;
+        if (record) {
+            passages.push_back({"note", Passage::Face::Prose, {{toQt(record->note), Tone::Muted}}});
+        }
         appendWhatRuns(passages, statement);
         if (isGrave) {
             passages.push_back(briefPassage(statement));

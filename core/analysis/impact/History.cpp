@@ -1,11 +1,36 @@
 #include "impact/History.h"
 
+#include "impact/Syntax.h"
 #include "sql/Quoting.h"
 
 #include <algorithm>
 #include <array>
 
 namespace countersign::impact {
+namespace {
+
+bool isBareColumn(sql::Node column)
+{
+    const auto type = column["typeName"]["names"].names();
+    bool isBare = column.is("ColumnDef") && !type.empty() && type.front() == (type.size() == 1 ? "text" : "pg_catalog");
+    for (const auto constraint : column["constraints"]) {
+        const auto kind = constraint["contype"].text();
+        isBare = isBare && (kind == "CONSTR_NOTNULL" || kind == "CONSTR_PRIMARY" || kind == "CONSTR_UNIQUE");
+    }
+    return isBare;
+}
+
+bool createsBareTable(sql::Node statement)
+{
+    bool isBare = statement.is("CreateStmt") && statement["relation"]["schemaname"] && !statement["inhRelations"] &&
+                  !statement["partspec"] && !statement["ofTypename"];
+    for (const auto element : statement["tableElts"]) {
+        isBare = isBare && isBareColumn(element);
+    }
+    return isBare;
+}
+
+} // namespace
 
 void History::record(const classify::Classification& classification)
 {
@@ -25,6 +50,12 @@ void History::record(const classify::Classification& classification)
 
 void History::record(sql::Node statement)
 {
+    m_hasNestedObjects = m_hasNestedObjects || statement["schemaElts"];
+    m_bareTable = createsBareTable(statement) ? relationName(statement["relation"]) : "";
+    // With IF NOT EXISTS, it may be a table that an earlier statement made otherwise.
+    if (m_reshaped.contains(m_bareTable) || m_hasNestedObjects || renamesObjects() || movesNames()) {
+        m_bareTable.clear();
+    }
     if (!statement.is("RenameStmt") && !statement.is("AlterObjectSchemaStmt")) {
         return;
     }

@@ -14,7 +14,7 @@ public:
     void recordUnknownRows() { m_hasUnknownRows = true; }
     /// Records its changes of schema and settings.
     void record(const classify::Classification& classification);
-    /// Records whether it gives an object another name.
+    /// Records whether it gives an object another name, or creates a table. Comes before its classification.
     void record(sql::Node statement);
 
     [[nodiscard]] bool changesAnyRows() const { return m_hasUnknownRows || !m_families.empty(); }
@@ -28,6 +28,8 @@ public:
     [[nodiscard]] bool renamesObjects() const { return m_isOpaque || m_renames; }
     /// Whether its name may stand for another relation by then.
     [[nodiscard]] bool displaces(const Relation& relation) const;
+    /// Whether the last statement created this table with nothing that runs code or reaches other rows.
+    [[nodiscard]] bool hasJustCreatedBare(const std::string& table) const { return table == m_bareTable; }
     /// The role, or a setting that can change what a text means.
     [[nodiscard]] bool changesSettings() const { return m_changesSettings; }
 
@@ -36,6 +38,9 @@ private:
     std::set<std::string> m_reshaped;
     /// The names that relations have left or taken, each as `.name`.
     std::set<std::string> m_movedNames;
+    std::string m_bareTable;
+    /// A CREATE SCHEMA has created objects of its own.
+    bool m_hasNestedObjects = false;
     bool m_renamesSchema = false;
     bool m_hasUnknownRows = false;
     bool m_isOpaque = false;

@@ -39,6 +39,8 @@ public:
                 m_effects.leaveOpen(fmt::format("writes to {}, which may be another relation by then", relation->name));
             } else if (relation != nullptr) {
                 examine({write, resolveTarget(*relation, write.action, m_with.relations), m_bindings});
+            } else if (onlyFillsNewTable(write, name)) {
+                m_effects.rows.push_back({.name = name, .action = write.action, .figure = countNewRows(write)});
             } else {
                 addUnresolved(write, objects);
             }
@@ -110,6 +112,15 @@ private:
         // Only an INSERT lets VALUES return a set, but a SELECT list does the same.
         const auto query = write.listedRows ? "select " + write.onlyRow : write.sources;
         return probe(write, fmt::format("{} select from ({}) countersign_source", write.with, query));
+    }
+
+    /// As the record of a first migration does.
+    bool onlyFillsNewTable(const Write& write, const std::string& name)
+    {
+        return m_with.history.hasJustCreatedBare(name) && write.action == model::RowAction::Insert &&
+               showsItsRows(write) && !m_hasSeveralWrites && !write.conflict && write.returned.empty() &&
+               write.with.empty() &&
+               m_with.prober.changesNothing(fmt::format("select from ({}) countersign_source", write.sources));
     }
 
     void addUnresolved(const Write& write, const std::vector<std::string>& objects)

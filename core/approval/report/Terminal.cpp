@@ -8,6 +8,7 @@
 #include "report/Headline.h"
 #include "report/ImpactPage.h"
 #include "report/Manner.h"
+#include "report/MigrationRecord.h"
 #include "report/Remarks.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
@@ -65,7 +66,11 @@ void drawStatements(Page& page, const model::Request& request)
     for (std::size_t index = 0; index < request.statements.size(); ++index) {
         const model::Statement& statement = request.statements[index];
         page.line();
-        drawSql(page, index, statement.sql, statement.parameters);
+        const auto record = migrationRecordAt(request.statements, index);
+        drawSql(page, index, record ? record->sql : statement.sql, statement.parameters);
+        if (record) {
+            page.line(fmt::format("{}{}", detailIndent, record->note));
+        }
         if (statement.isBookkeeping) {
             page.line(fmt::format("{}{}", detailIndent, bookkeepingNote), Tone::Doubt);
         }

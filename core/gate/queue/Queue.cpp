@@ -160,6 +160,15 @@ void Queue::withdraw(const model::RequestId& id, std::string reason)
     }
 }
 
+void Queue::recall(const model::RequestId& id, std::string reason, os::Job done)
+{
+    if (const auto ticket = find(id); ticket && ticket->phase != Phase::Running && ticket->phase != Phase::Closing) {
+        close(ticket, {State::Withdrawn, std::move(reason)}, Refusal::Kind::Withdrawn, std::move(done));
+    } else {
+        m_recorder.post(std::move(done));
+    }
+}
+
 void Queue::finish(const model::RequestId& id, model::Outcome outcome, std::function<void()> recorded)
 {
     const auto ticket = find(id);

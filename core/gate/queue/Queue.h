@@ -63,6 +63,8 @@ public:
     void leave(const model::RequestId& id);
     /// Too late once the waiter has its receipt.
     void withdraw(const model::RequestId& id, std::string reason);
+    /// The same from elsewhere than its waiter, which is told. `done` is called either way, once its record is current.
+    void recall(const model::RequestId& id, std::string reason, os::Job done);
     /// Ends a run. `recorded` is called later, whether or not the ledger could take the outcome.
     void finish(const model::RequestId& id, model::Outcome outcome, std::function<void()> recorded = {});
     /// For a request that runs in parts: why it may begin no further one, as a sentence.

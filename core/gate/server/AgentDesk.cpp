@@ -130,6 +130,19 @@ std::shared_ptr<void> AgentDesk::submit(std::string sql, const wire::Parameters&
     return submitUnattended(m_services, {std::move(identity), std::move(sql)}, std::move(report));
 }
 
+void AgentDesk::withdraw(const model::RequestId& id, Respond respond)
+{
+    auto report = [&services = m_services, agent = m_identity.user, id, done = std::move(respond)] {
+        reportRequest(services, agent, id, done);
+    };
+    const auto record = m_services.queue.record(id);
+    if (record && AgentScope(m_services.config, m_identity.user).covers(record->summary)) {
+        m_services.queue.recall(id, "Its agent withdrew it. Nothing ran.", std::move(report));
+    } else {
+        report();
+    }
+}
+
 void AgentDesk::rules(Respond respond)
 {
     auto work = [path = rulesFile()]() -> DeskReply {

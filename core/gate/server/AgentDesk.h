@@ -14,6 +14,7 @@ public:
     void request(const model::RequestId& id, Respond respond) override;
     [[nodiscard]] std::shared_ptr<void> submit(std::string sql, const wire::Parameters& settings,
                                                Respond respond) override;
+    void withdraw(const model::RequestId& id, Respond respond) override;
     void rules(Respond respond) override;
     void advisors(model::LintCategory category, Respond respond) override;
     void ask(const std::string& question, Respond respond) override;

@@ -50,6 +50,7 @@ std::shared_ptr<Batch> batchOfText(std::string_view sql)
 void checkRunsUnattended(const Batch& batch)
 {
     using Kind = classify::TransactionControl::Kind;
+    const bool hasSeveral = std::ranges::count_if(batch.steps, &Step::startsStatement) > 1;
     bool isOpen = false;
     bool hasCommitted = false;
     for (const auto& step : batch.steps) {
@@ -59,6 +60,9 @@ void checkRunsUnattended(const Batch& batch)
         const auto& control = step.classification->control;
         if (step.classification->copiesFromClient) {
             throw errors::Abort{errors::submittedCopy()};
+        }
+        if (hasSeveral && step.classification->runsAlone) {
+            throw errors::Abort{errors::submittedWithOthers()};
         }
         if (hasCommitted || control.chains || control.kind == Kind::Rollback) {
             throw errors::Abort{errors::notOneTransaction()};
@@ -93,6 +97,7 @@ Task<std::string> Answers::answer(const Batch& batch, const Step& step)
         {"check", 1, &Answers::check},
         {"submit", 1, &Answers::submit},
         {"request", 1, &Answers::request},
+        {"withdraw", 1, &Answers::withdraw},
         {"rules", 0, &Answers::rules},
         {"advisors", 1, &Answers::advisors},
         {"ask", 1, &Answers::ask},
@@ -153,6 +158,12 @@ Task<std::string> Answers::submit(Arguments arguments)
 Task<std::string> Answers::request(Arguments arguments)
 {
     m_link.host().desk().request(arguments.front(), expectReply());
+    return reply();
+}
+
+Task<std::string> Answers::withdraw(Arguments arguments)
+{
+    m_link.host().desk().withdraw(arguments.front(), expectReply());
     return reply();
 }
 

@@ -21,6 +21,7 @@ private:
     Task<std::string> check(Arguments arguments);
     Task<std::string> submit(Arguments arguments);
     Task<std::string> request(Arguments arguments);
+    Task<std::string> withdraw(Arguments arguments);
     Task<std::string> rules(Arguments arguments);
     Task<std::string> advisors(Arguments arguments);
     Task<std::string> ask(Arguments arguments);

@@ -49,6 +49,14 @@ wire::Diagnostic submittedCopy()
                                    "Nothing ran. Write the rows as an INSERT.");
 }
 
+wire::Diagnostic submittedWithOthers()
+{
+    return wire::Diagnostic::error(
+        wire::sqlstate::featureNotSupported,
+        "the text has a statement that cannot run in a transaction, such as CREATE INDEX CONCURRENTLY or VACUUM",
+        "Nothing was held or run. Send that statement alone: by MCP, with execute_sql and not as a migration.");
+}
+
 wire::Diagnostic notOneTransaction()
 {
     return wire::Diagnostic::error(

@@ -13,6 +13,7 @@ wire::Diagnostic unreadable(std::string_view what, std::string_view cause);
 wire::Diagnostic submittedInTransaction();
 wire::Diagnostic submittedWithTemporaryObjects();
 wire::Diagnostic submittedCopy();
+wire::Diagnostic submittedWithOthers();
 wire::Diagnostic notOneTransaction();
 
 wire::Diagnostic blankQuestion();

@@ -24,6 +24,8 @@ public:
     /// submission, unless that has made its request already.
     [[nodiscard]] virtual std::shared_ptr<void> submit(std::string sql, const wire::Parameters& settings,
                                                        Respond respond) = 0;
+    /// Responds as `request` does. A request that has begun to run, or has ended, stays as it is.
+    virtual void withdraw(const model::RequestId& id, Respond respond) = 0;
     virtual void rules(Respond respond) = 0;
     virtual void advisors(model::LintCategory category, Respond respond) = 0;
     virtual void ask(const std::string& question, Respond respond) = 0;

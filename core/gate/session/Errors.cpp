@@ -239,8 +239,8 @@ Diagnostic settingRestored(std::string_view name, std::string_view value)
 Diagnostic unknownGateFunction()
 {
     return Diagnostic::error(sqlstate::undefinedFunction, "the gate has no function of that name and arguments",
-                             "It answers check(sql), submit(sql), request(id), rules(), advisors(type), ask(question) "
-                             "and question(id). Each argument is a text, and not NULL.");
+                             "It answers check(sql), submit(sql), request(id), withdraw(id), rules(), advisors(type), "
+                             "ask(question) and question(id). Each argument is a text, and not NULL.");
 }
 
 Diagnostic gateCallNotAlone()

@@ -14,6 +14,9 @@ model::RequestStatus submit(GateConnection& gate, const std::string& sql);
 /// Of that request, or of the one that has taken its place.
 model::RequestStatus statusOf(GateConnection& gate, const model::RequestId& id);
 
+/// Withdraws that request, or the one that has taken its place, unless it has begun to run. The status tells which.
+model::RequestStatus withdraw(GateConnection& gate, const model::RequestId& id);
+
 /// Lets some time pass, and says whether to go on waiting.
 using Patience = std::function<bool(const model::RequestStatus&)>;
 

@@ -12,7 +12,7 @@ namespace {
 
 namespace history = embedded::migrations;
 
-/// Unlike a quoted literal, this shows the operator the same text that stands above it.
+/// Unlike a quoted literal, this keeps the text as it is, so that a review can tell that it stands above.
 std::string dollarQuoted(const std::string& text)
 {
     std::string tag = "$migration";
@@ -66,7 +66,8 @@ std::string MigrationHistory::textFor(const Migration& migration) const
     if (m_shape != Shape::Complete) {
         record = m_shape == Shape::Absent ? history::create : history::complete;
     }
-    const std::string_view now = history::nextVersion.substr(0, history::nextVersion.size() - 1);
+    std::string_view now = m_shape == Shape::Absent ? history::firstVersion : history::nextVersion;
+    now.remove_suffix(1);
     record += fmt::format(
         history::record,
         fmt::arg("version", migration.version.empty() ? std::string(now) : sql::quoteLiteral(migration.version)),

@@ -9,12 +9,17 @@ struct Migration {
     std::string query;
     /// Empty for the time at which it runs. The database works that out, so that a retry is the very same text.
     std::string version;
+
+    bool operator==(const Migration&) const = default;
 };
 
 /// The table supabase_migrations.schema_migrations, as far as it exists. Only reads are sent.
 class MigrationHistory {
 public:
     explicit MigrationHistory(agent::GateConnection& gate);
+
+    /// Otherwise, the text for a migration also creates or alters the table.
+    [[nodiscard]] bool isReady() const { return m_shape == Shape::Complete; }
 
     /// A query for each migration's version and name. Absent while there is no table.
     [[nodiscard]] std::optional<std::string> listing() const;

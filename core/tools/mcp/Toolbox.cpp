@@ -19,6 +19,7 @@ ToolResult Toolbox::run(const std::string& tool, const Json& arguments, Call& ca
         {"apply_migration", &Toolbox::applyMigration},
         {"check_sql", &Toolbox::checkSql},
         {"get_request", &Toolbox::getRequest},
+        {"withdraw_request", &Toolbox::withdrawRequest},
         {"list_tables", &Toolbox::listTables},
         {"list_extensions", &Toolbox::listExtensions},
         {"list_migrations", &Toolbox::listMigrations},

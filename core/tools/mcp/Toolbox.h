@@ -3,6 +3,7 @@
 #include "mcp/Call.h"
 #include "mcp/Definitions.h"
 #include "mcp/Execution.h"
+#include "mcp/SentMigrations.h"
 #include "model/AgentAnswers.h"
 
 namespace countersign::mcp {
@@ -28,6 +29,7 @@ private:
     ToolResult applyMigration(const Arguments& arguments, Call& call);
     ToolResult checkSql(const Arguments& arguments, Call& call);
     ToolResult getRequest(const Arguments& arguments, Call& call);
+    ToolResult withdrawRequest(const Arguments& arguments, Call& call);
     ToolResult listTables(const Arguments& arguments, Call& call);
     ToolResult listExtensions(const Arguments& arguments, Call& call);
     ToolResult listMigrations(const Arguments& arguments, Call& call);
@@ -44,6 +46,7 @@ private:
 
     Options m_options;
     HeldExecutions m_held;
+    SentMigrations m_migrations;
 };
 
 } // namespace countersign::mcp

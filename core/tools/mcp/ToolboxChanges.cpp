@@ -78,16 +78,23 @@ ToolResult Toolbox::applyMigration(const Arguments& arguments, Call& call)
 {
     const Migration migration = {arguments.text("name"), arguments.text("query"), arguments.text("version")};
     auto gate = connect(call);
-    const MigrationHistory history(gate);
-    const std::string sql = withClaims(history.textFor(migration), claimsIn(arguments));
-    if (const auto version = history.find(migration)) {
+    auto sent = m_migrations.submit(gate, migration, claimsIn(arguments));
+    while (const auto* behind = std::get_if<SentMigrations::Behind>(&sent)) {
+        if (!call.pause("The migration waits for the one before it")) {
+            throw ToolError(fmt::format("this migration was not sent, since request {} must first set up the history "
+                                        "of migrations; follow that with get_request, and call again once it has ended",
+                                        behind->request));
+        }
+        sent = m_migrations.submit(gate, migration, claimsIn(arguments));
+    }
+    if (const auto* applied = std::get_if<SentMigrations::Applied>(&sent)) {
         return fitted({{"success", true},
-                       {"version", *version},
+                       {"version", applied->version},
                        {"message", "This migration is applied already, so nothing ran now. To run the same SQL a "
                                    "second time, give it another name."}});
     }
 
-    const auto status = agent::follow(gate, agent::submit(gate, sql), patienceOf(call));
+    const auto status = agent::follow(gate, std::get<model::RequestStatus>(sent), patienceOf(call));
     Json json = {{"success", status.state == RequestState::Succeeded}};
     if (status.state == RequestState::Succeeded) {
         json["version"] = MigrationHistory(gate).find(migration);
@@ -140,6 +147,22 @@ ToolResult Toolbox::getRequest(const Arguments& arguments, Call& call)
         }
     }
     return result;
+}
+
+ToolResult Toolbox::withdrawRequest(const Arguments& arguments, Call& call)
+{
+    auto gate = connect(call);
+    const auto status = agent::withdraw(gate, arguments.text("id"));
+    const bool isWithdrawn = status.state == RequestState::Withdrawn;
+    // Otherwise the same query again would be answered with this ending, and make no new request.
+    if (const auto execution = m_held.withRequest(status.id); isWithdrawn && execution) {
+        execution->cancel();
+        static_cast<void>(collect(*execution));
+    }
+    Json json = {{"withdrawn", isWithdrawn}};
+    json.update(statusJson(status));
+    json.erase("review");
+    return fitted(std::move(json));
 }
 
 } // namespace countersign::mcp

@@ -1,2 +1,2 @@
-insert into supabase_migrations.schema_migrations (version, name, statements)
-values ({version}, {name}, array[{query}]);
+insert into supabase_migrations.schema_migrations (statements, name, version)
+values (array[{query}], {name}, {version});

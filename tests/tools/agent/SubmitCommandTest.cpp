@@ -1,3 +1,5 @@
+#include "agent/Requests.h"
+#include "gate/session/Calling.h"
 #include "os/Files.h"
 #include "support/Gate.h"
 #include "support/Postgres.h"
@@ -27,7 +29,7 @@ private slots:
         m_database.emplace(test::Database::Content::Empty);
         m_database->execute(
             "create table items (id int primary key, note text); insert into items values (1), (2), (3)");
-        m_gate.emplace(m_database->url());
+        m_gate.emplace(m_database->url(), test::Gate::Options{.extraToml = test::otherAgentToml()});
     }
 
     void cleanupTestCase()
@@ -57,9 +59,21 @@ private slots:
         os::Process process(submitting("insert into items values (9)"));
         const auto held = m_gate->nextPending();
         process.stop();
+        GateConnection stranger(test::otherAgentUrl(*m_gate), "test");
+        QVERIFY_THROWS_EXCEPTION(GateError, withdraw(stranger, held.id));
         m_gate->approve(held);
         m_gate->awaitState(held.id, model::RequestState::Succeeded);
         QVERIFY(m_database->value("select count(*) from items where id = 9") == "1");
+    }
+
+    void withdrawsItsRequestOnCtrlC()
+    {
+        os::Process process(submitting("delete from items where id = 2"));
+        const auto held = m_gate->nextPending();
+        QTRY_VERIFY(process.errors().find("Ctrl-C") != std::string::npos);
+        process.signal(SIGINT);
+        VERIFY_ENDS(endOf(process), 1, "ended as withdrawn");
+        m_gate->awaitState(held.id, model::RequestState::Withdrawn);
     }
 
     void endsAtOnceWhereNobodyNeedDecide()

@@ -45,6 +45,8 @@ private slots:
 
     void aHeldQueryOutlivesItsCall() { VERIFY_ENDS(play("holds.js", "sdk", {.holdTimeout = "1s"}), 0, ""); }
 
+    void firstMigrationsTakeTurns() { VERIFY_ENDS(play("first_migrations.js", "sdk", {.hasTwin = true}), 0, ""); }
+
     void aMigrationIsRecordedOnceOrNotAtAll()
     {
         VERIFY_ENDS(play("migrations.js", "client", {.hasTwin = true},

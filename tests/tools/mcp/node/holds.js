@@ -26,6 +26,14 @@ scenario(async () => {
     operator.approve(id);
     assert.deepEqual(rowsOf(await hasty.until(id, "succeeded")), [{ body: "Comment 1" }]);
 
+    const regretted = { query: "delete from comments where id = 4" };
+    const { request_id: mistake } = await hasty.call("execute_sql", regretted);
+    assert.equal((await hasty.call("withdraw_request", { id: mistake })).state, "withdrawn");
+    const anew = await patient.hold("execute_sql", regretted);
+    await hasty.call("withdraw_request", { id: anew.id });
+    assert.match((await anew.result).error.message, /agent withdrew/);
+    assert.equal((await hasty.call("withdraw_request", { id: "unknown" })).error.code, "42704");
+
     const later = { query: "delete from comments where id = 3" };
     const { request_id: left } = await hasty.call("execute_sql", later);
     await hasty.client.close();

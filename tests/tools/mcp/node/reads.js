@@ -5,7 +5,7 @@ scenario(async () => {
     const agent = await startAgent("--wait", "0");
     const { tools } = await agent.client.listTools();
     assert.deepEqual(tools.filter((tool) => !tool.annotations.readOnlyHint).map((tool) => tool.name),
-        ["execute_sql", "apply_migration", "ask_operator"]);
+        ["execute_sql", "apply_migration", "withdraw_request", "ask_operator"]);
 
     const tableOf = async (args) =>
         (await agent.call("list_tables", args)).tables.find((table) => table.name === "public.documents");

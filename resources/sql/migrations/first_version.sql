@@ -1,0 +1,1 @@
+to_char(now() at time zone 'UTC', 'YYYYMMDDHH24MISS')

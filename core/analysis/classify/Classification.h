@@ -82,7 +82,8 @@ struct Classification {
 
     /// Every change of rows that it can lead to.
     std::set<RowEffect> rowEffects;
-    /// It is more than a read in some other way too. Row locks, nextval and a trigger's notifications do not count.
+    /// It is more than a read in some other way too. A trigger's notifications do not count, nor do row locks and
+    /// nextval outside the statement's own text.
     bool hasOtherEffects = false;
 
     TransactionControl control;

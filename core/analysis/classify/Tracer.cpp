@@ -34,6 +34,15 @@ void Tracer::report(const Place& place, StatementClass statementClass, std::stri
     reportRowWork(place, statementClass, deed);
 }
 
+void Tracer::reportIncidental(const Place& place, StatementClass statementClass, std::string_view deed)
+{
+    if (place.isHidden) {
+        reportRowWork(place, statementClass, deed);
+    } else {
+        report(place, statementClass, deed);
+    }
+}
+
 void Tracer::reportRowWork(const Place& place, StatementClass statementClass, std::string_view deed)
 {
     if (statementClass == StatementClass::Read) {

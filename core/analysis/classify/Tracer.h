@@ -46,6 +46,9 @@ public:
     void report(const Place& place, model::StatementClass statementClass, std::string_view deed);
     /// As report, for a change of rows or what comes with one.
     void reportRowWork(const Place& place, model::StatementClass statementClass, std::string_view deed);
+    /// As report, for what comes with a change of rows only where the schema asks for it. A statement's own text could
+    /// aim it at any table or sequence, and no count of rows would show that.
+    void reportIncidental(const Place& place, model::StatementClass statementClass, std::string_view deed);
     /// Takes over what was found earlier about an object of the unit's.
     void adopt(const Findings& earlier);
     /// `value` is absent where it is not known.

@@ -37,7 +37,7 @@ void Tracer::call(Oid oid, const Place& place)
         if (conduct->statementClass != StatementClass::Read && !staysUncalled) {
             const Place inside = through(place, "calls", function->name);
             if (conduct->comesWithRows) {
-                reportRowWork(inside, conduct->statementClass, conduct->description);
+                reportIncidental(inside, conduct->statementClass, conduct->description);
             } else {
                 report(inside, conduct->statementClass, conduct->description);
             }

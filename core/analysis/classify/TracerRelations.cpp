@@ -122,7 +122,7 @@ void Tracer::lockRows(const Place& place)
 {
     m_locksRows = true;
     if (!place.isOnlyPlanned) {
-        reportRowWork(place, StatementClass::Write, "locks rows");
+        reportIncidental(place, StatementClass::Write, "locks rows");
     }
 }
 

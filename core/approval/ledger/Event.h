@@ -75,6 +75,7 @@ struct RequestOpened {
     std::string target;
     std::string environment;
     std::string excerpt;
+    bool isUnattended = false;
 
     bool operator==(const RequestOpened&) const = default;
 };

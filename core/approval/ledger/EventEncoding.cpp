@@ -65,6 +65,7 @@ void visitMembers([[maybe_unused]] T& value, [[maybe_unused]] Visit visit)
         visit("target", value.target);
         visit("environment", value.environment);
         visit("excerpt", value.excerpt);
+        visit("unattended", value.isUnattended, Presence::Optional);
     } else if constexpr (isOneOf<T, RequestReviewed>) {
         visit("verdict", value.verdict);
     } else if constexpr (isOneOf<T, DecisionAccepted>) {

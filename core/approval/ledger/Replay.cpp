@@ -18,7 +18,8 @@ void advance(model::RequestRecord& record, Event event)
                    .agent = opened->agent,
                    .target = opened->target,
                    .environment = opened->environment,
-                   .excerpt = opened->excerpt};
+                   .excerpt = opened->excerpt,
+                   .isUnattended = opened->isUnattended};
     } else if (auto* reviewed = std::get_if<RequestReviewed>(&event)) {
         summary.state = model::RequestState::Pending;
         summary.verdict = reviewed->verdict;

@@ -34,6 +34,8 @@ struct Outcome {
     std::string detail;
     /// The rows that really changed, where it ran.
     std::vector<RowChange> rows;
+    /// The request in whose favour it was withdrawn.
+    std::optional<RequestId> supersededBy = std::nullopt;
 
     bool operator==(const Outcome&) const = default;
 };

@@ -7,6 +7,9 @@ void to_json(Json& json, const Outcome& outcome)
     json["state"] = outcome.state;
     json["detail"] = outcome.detail;
     json["rows"] = outcome.rows;
+    if (outcome.supersededBy) {
+        json["superseded_by"] = outcome.supersededBy;
+    }
 }
 
 void from_json(const Json& json, Outcome& outcome)
@@ -14,6 +17,7 @@ void from_json(const Json& json, Outcome& outcome)
     readMember(json, "state", outcome.state);
     readMember(json, "detail", outcome.detail);
     readMember(json, "rows", outcome.rows);
+    readOptionalMember(json, "superseded_by", outcome.supersededBy);
 }
 
 void to_json(Json& json, const Receipt& receipt)
@@ -58,6 +62,9 @@ void to_json(Json& json, const RequestSummary& summary)
     json["is_awaited"] = summary.isAwaited;
     json["awaited_until"] = summary.awaitedUntil;
     json["approvals_needed"] = summary.approvalsNeeded;
+    if (summary.isUnattended) {
+        json["unattended"] = true;
+    }
 }
 
 void from_json(const Json& json, RequestSummary& summary)
@@ -76,6 +83,7 @@ void from_json(const Json& json, RequestSummary& summary)
     readMember(json, "is_awaited", summary.isAwaited);
     readOptionalMember(json, "awaited_until", summary.awaitedUntil);
     readOptionalMember(json, "approvals_needed", summary.approvalsNeeded);
+    readOptionalMember(json, "unattended", summary.isUnattended);
 }
 
 void to_json(Json& json, const RequestRecord& record)

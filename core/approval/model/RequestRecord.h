@@ -26,6 +26,8 @@ struct RequestSummary {
     std::optional<os::Time> awaitedUntil = std::nullopt;
     /// How many distinct approvers it takes. Only the queue knows, so it is absent once the request has ended.
     std::optional<unsigned> approvalsNeeded = std::nullopt;
+    /// As in the request, but known before its review ends.
+    bool isUnattended = false;
 
     bool operator==(const RequestSummary&) const = default;
 };

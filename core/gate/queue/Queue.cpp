@@ -4,7 +4,6 @@
 #include "ledger/Replay.h"
 #include "model/Encoding.h"
 #include "queue/Recovery.h"
-#include "queue/Succession.h"
 #include "queue/Ticket.h"
 #include "signing/Digest.h"
 
@@ -127,7 +126,8 @@ std::optional<model::RequestId> Queue::supersede(const model::RequestId& id)
     const auto waiter = std::exchange(earlier->waiter, std::nullopt);
     auto successor = create(std::move(draft), waiter, earlier->reviewer).id;
     find(successor)->dispatcher = std::exchange(earlier->dispatcher, {});
-    withdraw(id, whySuperseded(successor));
+    const auto why = fmt::format("The access rules changed, so it is superseded by request {}.", successor);
+    close(earlier, {.state = State::Withdrawn, .detail = why, .supersededBy = successor}, Refusal::Kind::Withdrawn);
     if (waiter) {
         waiter->superseded(successor);
     } else if (earlier->reviewer) {

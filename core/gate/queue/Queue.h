@@ -50,8 +50,6 @@ public:
     std::variant<Admission, Refusal> submit(model::Request draft, Reviewer reviewer, Dispatcher dispatcher);
     /// Gives an approved, unattended request its client. If the draft is no longer the same, the request fails.
     std::variant<Admission, Refusal> attend(const model::RequestId& id, const model::Request& draft, Waiter waiter);
-    /// False once the request has ended.
-    [[nodiscard]] bool isUnattended(const model::RequestId& id) const;
     /// Fixes the request's bytes; it is pending once they are on disk. Only the first review of a request counts,
     /// and any other gives false.
     bool completeReview(const model::RequestId& id, model::Evidence evidence);

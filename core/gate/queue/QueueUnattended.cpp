@@ -36,10 +36,4 @@ std::variant<Admission, Refusal> Queue::attend(const model::RequestId& id, const
     return join(ticket, std::move(waiter));
 }
 
-bool Queue::isUnattended(const model::RequestId& id) const
-{
-    const auto ticket = find(id);
-    return ticket && ticket->request.isUnattended;
-}
-
 } // namespace countersign::queue

@@ -107,7 +107,8 @@ ledger::RequestOpened openingOf(const model::Request& request)
             .agent = request.agent.name,
             .target = request.target.name,
             .environment = request.target.environment,
-            .excerpt = excerptOf(request)};
+            .excerpt = excerptOf(request),
+            .isUnattended = request.isUnattended};
 }
 
 } // namespace countersign::queue

@@ -5,7 +5,6 @@
 #include "ledger/Reader.h"
 #include "model/AgentAnswers.h"
 #include "model/Encoding.h"
-#include "queue/Succession.h"
 #include "server/Unattended.h"
 #include "session/CallErrors.h"
 
@@ -57,7 +56,7 @@ void replyFrom(os::WorkerPool& workers, std::string_view source, std::function<D
     });
 }
 
-model::RequestStatus statusOf(const model::RequestRecord& record, bool isKnownUnattended)
+model::RequestStatus statusOf(const model::RequestRecord& record)
 {
     const auto& summary = record.summary;
     const auto request = record.document ? std::optional(model::decodeRequest(*record.document)) : std::nullopt;
@@ -66,8 +65,8 @@ model::RequestStatus statusOf(const model::RequestRecord& record, bool isKnownUn
             .statementClass = summary.statementClass,
             .created = summary.created,
             .expires = summary.expires,
-            .isUnattended = request ? request->isUnattended : isKnownUnattended,
-            .supersededBy = record.outcome ? queue::successorIn(*record.outcome) : std::nullopt,
+            .isUnattended = request ? request->isUnattended : summary.isUnattended,
+            .supersededBy = record.outcome ? record.outcome->supersededBy : std::nullopt,
             .request = request,
             .outcome = record.outcome};
 }
@@ -89,12 +88,12 @@ void reportRequest(Services& services, const std::string& agent, const model::Re
                    session::Desk::Respond respond)
 {
     auto work = [id, scope = AgentScope(services.config, agent), live = services.queue.record(id),
-                 isUnattended = services.queue.isUnattended(id), file = services.ledger.path()]() -> DeskReply {
+                 file = services.ledger.path()]() -> DeskReply {
         const auto record = live ? live : ledger::Reader(file).record(id);
         if (!record || !scope.covers(record->summary)) {
             return session::errors::unknownRequest();
         }
-        return model::encode(statusOf(*record, isUnattended));
+        return model::encode(statusOf(*record));
     };
     replyFrom(services.workers.probing, "its ledger", std::move(work), std::move(respond));
 }
@@ -114,6 +113,10 @@ void AgentDesk::request(const model::RequestId& id, Respond respond)
 
 std::shared_ptr<void> AgentDesk::submit(std::string sql, const wire::Parameters& settings, Respond respond)
 {
+    if (const auto limit = m_services.config.limits.connections; m_services.admitted >= limit) {
+        respond(session::errors::noConnectionToSubmit(limit));
+        return nullptr;
+    }
     auto identity = m_identity;
     identity.settings.insert(identity.settings.end(), settings.begin(), settings.end());
     auto report = [&services = m_services, agent = m_identity.user, done = std::move(respond)](Errand::Result result) {

@@ -60,6 +60,7 @@ std::weak_ptr<Errand> Errand::start(Services& services, Brief brief)
 {
     const auto errand = std::make_shared<Errand>(services, std::move(brief));
     services.errands.insert(errand);
+    ++services.admitted;
     errand->executor()([self = errand.get()] { self->connect(); });
     return errand;
 }
@@ -200,6 +201,7 @@ void Errand::end()
     m_server.reset();
     m_upstream.reset();
     m_services.errands.erase(shared_from_this());
+    --m_services.admitted;
     m_brief.done(m_result);
 }
 

@@ -30,7 +30,7 @@ public:
         std::function<void(Result)> done;
     };
 
-    /// It keeps itself in the services' list until it ends.
+    /// It keeps itself in the services' list, and counts as a connection, until it ends.
     static std::weak_ptr<Errand> start(Services& services, Brief brief);
 
     Errand(Services& services, Brief brief);

@@ -205,8 +205,8 @@ private:
     /// After a failure, or with too many logins under way, it pauses until the next tick.
     void accept()
     {
-        if (m_services.connections.size() - m_services.admitted >= mostPendingLogins ||
-            std::exchange(m_isAccepting, true)) {
+        const auto pendingLogins = m_services.connections.size() + m_services.errands.size() - m_services.admitted;
+        if (pendingLogins >= mostPendingLogins || std::exchange(m_isAccepting, true)) {
             return;
         }
         m_acceptor.async_accept([this](std::error_code error, tcp::socket socket) {

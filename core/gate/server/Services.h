@@ -56,9 +56,9 @@ struct Services {
     RunRegister runs{*this};
     /// Every open connection, by the key that its client can cancel with.
     std::map<wire::CancelKey, std::shared_ptr<Connection>> connections;
-    /// Of those, the ones that have logged in.
-    std::size_t admitted = 0;
     std::set<std::shared_ptr<Errand>> errands;
+    /// What `limits.connections` bounds: the connections that have logged in, and the errands.
+    std::size_t admitted = 0;
     /// For a request that is reviewed again, the approvers who saved rules for it or for those that it supersedes.
     std::map<model::RequestId, std::set<std::string>> ruleSavers;
 };

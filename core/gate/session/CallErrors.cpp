@@ -64,6 +64,14 @@ wire::Diagnostic notOneTransaction()
         "Nothing ran. Leave out BEGIN, COMMIT and ROLLBACK, or have one COMMIT, at the end.");
 }
 
+wire::Diagnostic noConnectionToSubmit(std::size_t limit)
+{
+    return wire::Diagnostic::error(
+        wire::sqlstate::programLimitExceeded,
+        fmt::format("{} connections is the gate's limit, and submitting takes one more", limit),
+        "Close the connections that you no longer need.");
+}
+
 wire::Diagnostic blankQuestion()
 {
     return wire::Diagnostic::error(wire::sqlstate::invalidParameterValue, "the question is blank");

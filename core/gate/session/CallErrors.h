@@ -15,6 +15,7 @@ wire::Diagnostic submittedWithTemporaryObjects();
 wire::Diagnostic submittedCopy();
 wire::Diagnostic submittedWithOthers();
 wire::Diagnostic notOneTransaction();
+wire::Diagnostic noConnectionToSubmit(std::size_t limit);
 
 wire::Diagnostic blankQuestion();
 wire::Diagnostic questionTooLong(std::size_t limit);

@@ -125,6 +125,43 @@ private slots:
         gated.gate.approve(gated.held);
         QVERIFY(gated.outcome(State::Succeeded).detail.empty());
         COMPARE_TEXT(gated.count("comments"), "797");
+        gated.gate.restart();
+        QVERIFY(statusOf(gated.gate, first.id).supersededBy == gated.held.id);
+        QVERIFY(!statusOf(gated.gate, gated.held.id).supersededBy);
+    }
+
+    void isUnattendedThoughItsReviewNeverEnded()
+    {
+        Gated gated;
+        const auto id = submit(gated.client, "delete from comments where id = 1 and (select pg_sleep(60)) is null").id;
+        gated.gate.restart(SIGKILL);
+        const auto status = statusOf(gated.gate, id);
+        QCOMPARE(status.state, State::Withdrawn);
+        QVERIFY(status.isUnattended);
+    }
+
+    void takesAPlaceAmongTheConnections()
+    {
+        Gated gated({.extraToml = "[limits]\nconnections = 2"});
+        {
+            const WireClient second(gated.gate.url());
+            COMPARE_TEXT(failureOf(gated.client, "submit", deletion), "54000");
+        }
+        QTRY_VERIFY(failureOf(gated.client, "submit", "select") != "54000");
+
+        gated.client.send({wire::Query{"select countersign.submit('select pg_sleep(600)')"}});
+        QTRY_VERIFY(gated.count("pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'") ==
+                    "1");
+        QVERIFY_THROWS_EXCEPTION(std::exception, postgres::Connection(gated.gate.url()).query("select"));
+        gated.client.cancel();
+        COMPARE_TEXT(gated.client.receive(), "E(57014) Z(I)");
+
+        // An approval is never spent on a refusal for want of a place.
+        submit(gated.client, deletion);
+        gated.held = gated.gate.nextPending();
+        const WireClient second(gated.gate.url());
+        gated.gate.approve(gated.held);
+        QCOMPARE(gated.outcome(State::Succeeded).rows.size(), 1U);
     }
 
     void endsHonestlyWhereItCannotRun()

@@ -16,6 +16,7 @@ constexpr auto shop = R"(
     create table gifts (cart int references carts on delete cascade);
     create table pings (id int);
     create table echoes (id int);
+    create table tickets (id serial);
     create table swept (id int);
     insert into carts select generate_series(1, 20);
     insert into lines (cart) values (1), (2), (2), (2), (2), (2);
@@ -42,7 +43,7 @@ Gate::Options shopRules(model::Mode mode = model::Mode::Strict)
             .targetToml = "migration_bookkeeping = true",
             .extraToml = ruleToml("carts", "'public.carts', 'public.lines'", "'update', 'delete'", 5) +
                          ruleToml("pings", "'public.pings', 'public.swept', 'private.events'", "'insert'", 5) +
-                         ruleToml("echoes", "'public.echoes'", "'insert'", 4)};
+                         ruleToml("echoes", "'public.echoes', 'public.tickets'", "'insert'", 4)};
 }
 
 /// Sends the text, and rejects it if it is held.
@@ -68,6 +69,7 @@ private slots:
         COMPARE_TEXT(gated.client.query("insert into private.events (at, kind) values ('2026-02-01', 'x')"),
                      "C(INSERT 0 1) Z(I)");
         COMPARE_TEXT(gated.count("carts where note = 'a'") + gated.count("lines") + gated.count("echoes"), "454");
+        COMPARE_TEXT(gated.client.query("insert into tickets default values"), "C(INSERT 0 1) Z(I)");
         QVERIFY(gated.gate.connect().history().requests.empty());
 
         std::string recorded;
@@ -76,7 +78,7 @@ private slots:
                 recorded += fmt::format("{};", fmt::join(passed->rules, "+"));
             }
         }
-        COMPARE_TEXT(recorded, "carts;carts;echoes+pings;pings;");
+        COMPARE_TEXT(recorded, "carts;carts;echoes+pings;pings;echoes;");
     }
 
     void rollsBackWhatGoesBeyondTheRules()
@@ -132,6 +134,7 @@ private slots:
     void holdsWhatIsNotWhollyCovered()
     {
         Gated gated(shopRules(), shop);
+        std::string passed;
         for (const auto* sql : {
                  "insert into carts values (21)",
                  "delete from carts where id = 20; delete from gifts",
@@ -143,19 +146,42 @@ private slots:
                  "truncate lines",
                  "drop table lines",
                  "select nextval('lines_id_seq')",
+                 "update carts set note = nextval('lines_id_seq') where id = 1",
+                 "insert into schema_migrations select 'x' from (select from gifts for update) as locked",
+                 "insert into pings values (1) on conflict do nothing; lock gifts",
+                 "merge into carts using gifts on id = cart when not matched then insert values (21)",
+                 "with gone as (delete from carts where id = 20 returning id) select * into kept from gone",
+                 "insert into schema_migrations values ('1') on conflict (version) do update set version = '2'",
                  "delete from schema_migrations",
                  "insert into auth.schema_migrations values ('1')",
                  "create table if not exists public.knex_migrations (id int)",
                  "alter table public.schema_migrations add if not exists name text",
                  "create schema if not exists drizzle",
              }) {
-            QVERIFY2(isHeld(gated, sql), sql);
+            passed += isHeld(gated, sql) ? "" : fmt::format("{};", sql);
         }
+        COMPARE_TEXT(passed, "");
         QVERIFY(!isHeld(gated, "insert into schema_migrations values ('1')"));
         COMPARE_TEXT(gated.client.query("create table if not exists public.schema_migrations (version text)"),
                      "N(42P07) C(CREATE TABLE) Z(I)");
         COMPARE_TEXT(gated.client.query("insert into schema_migrations select generate_series(2, 102)"),
                      "E(40001) Z(I)");
+    }
+
+    void aHistoryTableLendsItsRuleToNoOther()
+    {
+        Gated gated(shopRules(), std::string(shop) + "create view knex_migrations as table gifts;"
+                                                     "create view knex_migrations_lock as table gifts");
+        for (const auto* sql : {"insert into knex_migrations values (1)", "update knex_migrations_lock set cart = 1"}) {
+            COMPARE_TEXT(gated.client.query(sql), "E(40001) Z(I)");
+        }
+        gated.client.query("set search_path = auth, public");
+        QVERIFY(isHeld(gated, "insert into schema_migrations values ('1')"));
+        gated.client.query("reset search_path");
+        gated.client.query("prepare note as insert into schema_migrations values ('1')");
+        gated.client.query("set search_path = auth, public");
+        QVERIFY(isHeld(gated, "execute note"));
+        COMPARE_TEXT(gated.count("gifts where cart = 3") + gated.count("auth.schema_migrations"), "10");
     }
 
     void appliesHoweverTheWorkIsSent()

@@ -134,6 +134,8 @@ void addForeignKeys()
 
 void addInsertsAndCompounds()
 {
+    addExact("new bare table", "create table public.t (n int); insert into public.t values (1), (2)",
+             "public.t insert 2");
     addExact("values", "insert into teams (name) values ('a'), (upper('b')), ('c')", "public.teams insert 3");
     addExact("defaults and sequences",
              "insert into teams values (default, 'a'), (nextval('private.invoice_numbers'), 'b')",
@@ -275,8 +277,9 @@ void RowCountTest::admitsWhatItCannotCount_data()
                "public.teams delete ~8; public.teams insert 1", true);
     addInexact("earlier rename", "alter table notes rename to old; drop table old", "", false);
     addInexact("earlier search path", "set search_path = private; delete from jobs", "private.jobs delete ?", false);
-    addInexact("new table", "create table public.t (n int); insert into public.t values (1), (2)", "public.t insert ~2",
-               false);
+    addInexact("new table with a check",
+               "create table public.t (n int check (n > 0)); insert into public.t values (1), (2)",
+               "public.t insert ~2", false);
     addInexact("one key twice", "insert into teams values (8, 'a'), (8, 'b') on conflict (id) do update set name = ''",
                "public.teams insert ~0; public.teams update ~1", true);
     addInexact("upsert that moves keys", "insert into t values (1), (2) on conflict (n) do update set n = 2",

@@ -26,6 +26,8 @@ struct Target {
     std::string database;
     std::string role;
     std::vector<std::string> searchPath;
+    /// A hosting platform's name for the database, where the host does not tell. Otherwise empty.
+    std::string project;
 
     bool operator==(const Target&) const = default;
 };

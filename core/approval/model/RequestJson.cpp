@@ -23,6 +23,9 @@ void to_json(Json& json, const Target& target)
     json["database"] = target.database;
     json["role"] = target.role;
     json["search_path"] = target.searchPath;
+    if (!target.project.empty()) {
+        json["project"] = target.project;
+    }
 }
 
 void from_json(const Json& json, Target& target)
@@ -34,6 +37,7 @@ void from_json(const Json& json, Target& target)
     readMember(json, "database", target.database);
     readMember(json, "role", target.role);
     readMember(json, "search_path", target.searchPath);
+    readOptionalMember(json, "project", target.project);
 }
 
 void to_json(Json& json, const Statement& statement)

@@ -28,6 +28,8 @@ struct Target {
     std::optional<std::filesystem::path> postgresBin;
     /// `migration_bookkeeping`
     bool passesBookkeeping = false;
+    /// The most that the gate holds at once, its own included.
+    std::optional<std::size_t> maxConnections;
 
     bool operator==(const Target&) const = default;
 };

@@ -3,12 +3,14 @@ countersign_module(sql PUBLIC simdjson::simdjson PRIVATE PgQuery::PgQuery)
 countersign_module(catalog USES postgres sql)
 countersign_embed(countersign_catalog sql/catalog)
 
-countersign_module(classify USES catalog model)
+countersign_module(profile USES catalog)
+
+countersign_module(classify USES profile model)
 
 countersign_module(schema USES postgres sql signing)
 countersign_embed(countersign_schema sql/schema)
 
-countersign_module(twin USES catalog)
+countersign_module(twin USES profile)
 countersign_embed(countersign_twin sql/twin)
 
 countersign_module(impact USES classify schema twin)

@@ -53,6 +53,7 @@ struct Contents {
     int serverVersion = 0;
     bool hasTemporaryObjects = false;
 
+    std::vector<std::string> superusers;
     Index<Relation> relations;
     Index<Function> functions;
     Index<Operator> operators;

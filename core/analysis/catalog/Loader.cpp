@@ -297,6 +297,9 @@ std::shared_ptr<const Snapshot> load(postgres::Backend& backend, std::shared_ptr
     auto own = std::make_shared<Contents>();
     own->fingerprint = queryFingerprint(backend);
     const Schemas schemas = loadSchemas(backend);
+    for (postgres::Row& row : backend.query(queries::superusers).rows) {
+        own->superusers.push_back(Fields(row).text());
+    }
     ContentsLoader(backend, schemas, *own).loadOwn();
     return std::make_shared<const Snapshot>(loadBuiltIn(backend, schemas, previous.get()), std::move(own));
 }

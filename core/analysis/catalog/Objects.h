@@ -22,6 +22,14 @@ struct RelationUse {
     auto operator<=>(const RelationUse&) const = default;
 };
 
+struct ColumnUse {
+    Oid relation = 0;
+    /// 0 for the whole row.
+    int number = 0;
+
+    auto operator<=>(const ColumnUse&) const = default;
+};
+
 /// What a stored expression or query refers to, as the server resolved it.
 struct Code {
     /// Aggregates, casts and the functions behind most operators included.
@@ -32,6 +40,12 @@ struct Code {
     /// Every type of the database's own that occurs in it.
     std::vector<Oid> types;
     std::vector<RelationUse> relations;
+    /// The columns that its queries read.
+    std::vector<ColumnUse> columns;
+    /// The columns that it reads of the row that it is about, as a default, check or policy does. 0 is the whole row.
+    std::vector<int> ownColumns;
+    /// The first argument of each call that is given a constant text there, by function. Absent for any other call.
+    std::vector<std::pair<Oid, std::optional<std::string>>> firstArguments;
     bool locksRows = false;
     bool notifies = false;
     /// By a keyword such as CURRENT_DATE.
@@ -76,6 +90,8 @@ struct Trigger {
     bool isBefore = false;
     bool isForEachRow = false;
     Code condition;
+    /// Its arguments name a header or parameter that carries a credential. They are not loaded themselves.
+    bool hasCredentials = false;
 };
 
 struct Policy {
@@ -169,6 +185,8 @@ struct Function : Object {
     std::vector<Setting> settings;
     /// For an aggregate: its transition, final and other functions.
     std::vector<Oid> supportFunctions;
+    /// The name of the extension that it belongs to.
+    std::string extension;
 };
 
 struct Operator : Object {

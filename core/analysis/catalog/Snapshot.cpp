@@ -85,6 +85,11 @@ bool Snapshot::hasTemporaryObjects() const
     return m_own->hasTemporaryObjects;
 }
 
+bool Snapshot::hasSuperuser(std::string_view role) const
+{
+    return std::ranges::find(m_own->superusers, role) != m_own->superusers.end();
+}
+
 const Contents& Snapshot::holderOf(Oid oid) const
 {
     return isBuiltIn(oid) ? *m_builtIn : *m_own;

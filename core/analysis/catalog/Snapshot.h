@@ -28,6 +28,7 @@ public:
     /// Taken before the load, so a change during the load shows as a difference.
     [[nodiscard]] const std::string& fingerprint() const;
     [[nodiscard]] bool hasTemporaryObjects() const;
+    [[nodiscard]] bool hasSuperuser(std::string_view role) const;
 
     [[nodiscard]] const Relation* relation(Oid oid) const;
     [[nodiscard]] const Function* function(Oid oid) const;

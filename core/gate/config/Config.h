@@ -28,6 +28,9 @@ struct Target {
     std::optional<std::filesystem::path> postgresBin;
     /// `migration_bookkeeping`
     bool passesBookkeeping = false;
+    /// Relations and columns beyond the defaults, and the defaults that are lifted.
+    std::vector<std::string> sensitive;
+    std::vector<std::string> notSensitive;
     /// The most that the gate holds at once, its own included.
     std::optional<std::size_t> maxConnections;
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "profile/Secrecy.h"
+
+namespace countersign::catalog {
+class Snapshot;
+}
+
+namespace countersign::profile {
+
+/// What is particular to the platform that hosts a target. General code consults it, and names no platform itself.
+struct Profile {
+    std::string name;
+    Secrecy secrecy;
+};
+
+/// These live as long as the program.
+const Profile& plainPostgres();
+const Profile& supabase();
+
+/// Goes only by what takes a superuser to change, so that no statement of a lesser login can choose the profile.
+const Profile& detect(const catalog::Snapshot& snapshot);
+
+} // namespace countersign::profile

@@ -194,6 +194,10 @@ Task<> Runner::runMeasured(const Batch& batch, const Step& step)
 {
     m_transaction.enter(Access::Writable, true);
     m_pipeline.inject(lockWaitBound(m_link.host().terms().lockTimeout, true));
+    if (step.startsStatement && step.classification->resolved) {
+        // A PREPARE read its literals under the settings of its own time, which are not the signed ones.
+        m_pipeline.inject("DISCARD PLANS");
+    }
     co_await m_link.settled();
     m_link.checkContinuing();
     const auto statement = startsWrite(step) ? std::optional(m_sent) : std::nullopt;

@@ -48,6 +48,16 @@ private slots:
         COMPARE_TEXT(gated.count("comments"), "801");
     }
 
+    void aPreparedStatementIsReadUnderTheSignedSettings()
+    {
+        Gated gated({}, "create table days (day date); insert into days values ('2030-01-02'), ('2030-02-01')");
+        gated.client.query("set datestyle = 'ISO, DMY'");
+        gated.client.query("prepare forget as delete from days where day = '01/02/2030'");
+        gated.client.query("set datestyle = 'ISO, MDY'");
+        COMPARE_TEXT(gated.approve("execute forget"), "N(00000) C(DELETE 1) Z(I)");
+        COMPARE_TEXT(gated.database.value("select day from days"), "2030-02-01");
+    }
+
     void aBreachSaysWhatWasAlreadyCommitted()
     {
         Gated gated;

@@ -248,6 +248,7 @@ private:
         for (std::string tag; std::getline(tags, tag, ',');) {
             trigger.tags.push_back(tag);
         }
+        trigger.belongsToSuperuser = row.flag();
     }
 
     postgres::Backend& m_backend;

@@ -237,6 +237,8 @@ struct EventTrigger {
     Oid function = 0;
     /// The command tags that fire it; empty for all.
     std::vector<std::string> tags;
+    /// Both it and its function do.
+    bool belongsToSuperuser = false;
 };
 
 } // namespace countersign::catalog

@@ -1,6 +1,7 @@
 #include "classify/Commands.h"
 #include "classify/Judge.h"
 #include "classify/Words.h"
+#include "profile/Profile.h"
 #include "sql/Quoting.h"
 
 namespace countersign::classify {
@@ -29,7 +30,11 @@ void Judge::defineTemporary(std::string_view deed, std::string_view tag)
 void Judge::fireEventTriggers(std::string_view tag)
 {
     m_result.usesCatalog = true;
-    for (const catalog::EventTrigger& trigger : m_tracer.snapshot().eventTriggers()) {
+    const catalog::Snapshot& snapshot = m_tracer.snapshot();
+    for (const catalog::EventTrigger& trigger : snapshot.eventTriggers()) {
+        if (profile::detect(snapshot).twin.isPlatforms(trigger, snapshot)) {
+            continue;
+        }
         if (trigger.tags.empty() || std::ranges::find(trigger.tags, tag) != trigger.tags.end()) {
             m_tracer.call(trigger.function, m_tracer.through(m_tracer.start(), "fires", trigger.name));
         }

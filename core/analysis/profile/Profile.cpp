@@ -15,6 +15,7 @@ const Profile& supabase()
     static const Profile profile{
         .name = "Supabase",
         .secrecy = supabaseSecrecy(),
+        .twin = supabaseTwinAllowances(),
     };
     return profile;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "profile/Secrecy.h"
+#include "profile/TwinAllowances.h"
 
 namespace countersign::catalog {
 class Snapshot;
@@ -12,6 +13,7 @@ namespace countersign::profile {
 struct Profile {
     std::string name;
     Secrecy secrecy;
+    TwinAllowances twin;
 };
 
 /// These live as long as the program.

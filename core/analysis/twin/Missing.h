@@ -18,6 +18,11 @@ struct Missing {
     std::set<std::string> uses;
     /// The bare names of an extension's types, functions, relations and so on.
     std::set<std::string> provides;
+    /// The twin has objects of an extension's shape in its place, which do nothing.
+    bool hasStandIn = false;
+    /// Those objects, as `schema.name`: the functions that only hand work over, and all that would give an answer.
+    std::set<std::string> handOvers;
+    std::set<std::string> answerers;
 
     /// "the extension vector (the reason)".
     [[nodiscard]] std::string describe() const;

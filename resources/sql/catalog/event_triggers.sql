@@ -1,3 +1,4 @@
-select evtname, evtfoid, array_to_string(evttags, ',')
+select evtname, evtfoid, array_to_string(evttags, ','),
+       (select bool_and(r.rolsuper) from pg_proc p join pg_roles r on r.oid in (evtowner, p.proowner) where p.oid = evtfoid)
 from pg_event_trigger
 where oid between $1 and $2 and evtenabled <> 'D' and evtevent <> 'login'

@@ -14,9 +14,10 @@ namespace {
 
 std::filesystem::path findPrograms(const Options& options, int majorVersion)
 {
-    const auto remedy = fmt::format("Install the package postgresql-{0}, or set postgres_bin to the folder that holds "
-                                    "initdb, postgres and pg_dump of PostgreSQL {0}",
-                                    majorVersion);
+    const auto remedy =
+        fmt::format("Install the package postgresql-{0}, from apt.postgresql.org if the system has none, or set "
+                    "postgres_bin to the folder that holds initdb, postgres and pg_dump of PostgreSQL {0}",
+                    majorVersion);
     std::filesystem::path folder = options.programs;
     try {
         folder = folder.empty() ? postgres::programFolder(majorVersion) : folder;
@@ -121,6 +122,7 @@ std::optional<Blueprint> readBlueprint(const Options& options, const std::string
         readDatabase(target, blueprint);
         readRoles(target, blueprint);
         readObjects(target, blueprint);
+        blueprint.platform = readPlatform(target);
         target.query("ROLLBACK");
     }
     blueprint.programs = findPrograms(options, blueprint.majorVersion);

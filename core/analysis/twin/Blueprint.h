@@ -1,5 +1,6 @@
 #pragma once
 
+#include "twin/Platform.h"
 #include "twin/Twin.h"
 
 namespace countersign::twin {
@@ -43,6 +44,7 @@ struct Blueprint {
     std::map<std::string, Extension> extensions;
     std::map<postgres::Oid, std::string> typeNames;
     std::vector<Missing> leftOut;
+    Platform platform;
     /// pg_dump's script.
     std::string dump;
 };

@@ -137,19 +137,40 @@ Outcome Clone::Parts::apply(const std::string& sql)
     if (auto why = whyNotRehearsed(tokens)) {
         return cannotTell(std::move(*why));
     }
+    const bool mayChange = !startsWithAny(tokens, {"begin", "start", "commit", "set"});
     try {
         if (auto outcome = applyOnBehalf(sql, tokens)) {
             return std::move(*outcome);
         }
-        m_isChanged = m_isChanged || !startsWithAny(tokens, {"begin", "start", "commit", "set"});
+        m_isChanged = m_isChanged || mayChange;
         m_connection.query(withoutRows(sql, tokens));
+        if (const auto asked = mayChange ? takeAskedStandIn() : std::nullopt) {
+            return cannotTell(fmt::format("it depends on {}, for which the twin has only a stand-in", *asked));
+        }
     } catch (const postgres::QueryError& error) {
-        const auto powers = m_turn->withheld().find(m_request.role);
-        return diagnose(error, sql, missing,
-                        powers == m_turn->withheld().end() ? std::set<std::string>() : powers->second);
+        return diagnose(error, sql, missing, withheldFromRole());
     }
     const auto* const lack = missingBehind(sql, missing);
     return lack == nullptr ? Outcome() : cannotTell("the twin lacks " + lack->describe());
+}
+
+std::set<std::string> Clone::Parts::withheldFromRole() const
+{
+    const auto powers = m_turn->withheld().find(m_request.role);
+    return powers == m_turn->withheld().end() ? std::set<std::string>() : powers->second;
+}
+
+/// The extension whose stand-in has been asked for an answer since the last call.
+std::optional<std::string> Clone::Parts::takeAskedStandIn()
+{
+    if (platform().standIns.empty()) {
+        return std::nullopt;
+    }
+    const auto answer =
+        m_connection.query("SELECT pg_catalog.current_setting($1, true), pg_catalog.set_config($1, '', false)",
+                           {std::string(askedStandInSetting)});
+    const auto& asked = answer.rows.at(0)[0];
+    return asked == "" ? std::nullopt : asked;
 }
 
 std::optional<Outcome> Clone::Parts::applyOnBehalf(const std::string& sql, Tokens tokens)
@@ -174,12 +195,25 @@ std::optional<Outcome> Clone::Parts::applyOnBehalf(const std::string& sql, Token
 std::optional<Outcome> Clone::Parts::createExtension(sql::Node statement)
 {
     const std::string name(statement["extname"].text());
+    const bool hasEventTriggers = m_turn->source().restored().hasEventTriggers;
+    if (statement["if_not_exists"].flag() && !hasEventTriggers &&
+        !m_connection.query("SELECT FROM pg_catalog.pg_extension WHERE extname = $1", {name}).rows.empty()) {
+        return Outcome();
+    }
+    if (platform().standIns.contains(name) || platform().absentStandIns.contains(name)) {
+        return cannotTell(fmt::format("the twin can only stand in for {}, and only once the target has it", name));
+    }
     const auto standing = standingOf(name, cluster());
     if (const auto obstacle = obstacleTo(standing)) {
         return cannotTell("the twin lacks " +
                           Missing{.kind = "EXTENSION", .name = name, .reason = *obstacle}.describe());
     }
-    const bool needsSuperuser = standing == ExtensionStanding::Allowed || m_turn->source().restored().hasEventTriggers;
+    const auto& privileged = platform().privilegedExtensions;
+    if (standing == ExtensionStanding::Allowed && privileged && !privileged->contains(name) &&
+        !withheldFromRole().contains("SUPERUSER")) {
+        return std::nullopt;
+    }
+    const bool needsSuperuser = standing == ExtensionStanding::Allowed || hasEventTriggers;
     if (!needsSuperuser || m_isChanged) {
         return std::nullopt;
     }

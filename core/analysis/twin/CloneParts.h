@@ -48,9 +48,12 @@ private:
     friend class Clone;
 
     [[nodiscard]] Cluster& cluster() const { return m_turn->source().cluster(); }
+    [[nodiscard]] const Platform& platform() const { return m_turn->source().blueprint().platform; }
+    [[nodiscard]] std::set<std::string> withheldFromRole() const;
     [[nodiscard]] Login createLogin() const;
     [[nodiscard]] postgres::Connection connect() const;
     Outcome apply(const std::string& sql);
+    std::optional<std::string> takeAskedStandIn();
     std::optional<Outcome> applyOnBehalf(const std::string& sql, Tokens tokens);
     std::optional<Outcome> createExtension(sql::Node statement);
 

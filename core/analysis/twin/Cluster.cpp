@@ -108,6 +108,10 @@ void Cluster::createRoles(const Blueprint& blueprint)
             standInForSuperuser(role.name, blueprint);
         }
     }
+    query(fmt::format("CREATE ROLE {} NOINHERIT", lenderRole));
+    for (const auto& owner : blueprint.platform.grantedOwners) {
+        query(fmt::format("GRANT {} TO {} WITH ADMIN OPTION", sql::quoteIdentifier(owner), lenderRole));
+    }
 }
 
 void Cluster::standInForSuperuser(const std::string& superuser, const Blueprint& blueprint)

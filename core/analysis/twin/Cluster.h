@@ -13,6 +13,8 @@ namespace countersign::twin {
 inline constexpr std::string_view everyoneRole = "countersign_twin_everyone";
 /// Starts the name of the role through which a stand-in for a superuser has the other roles' privileges.
 inline constexpr std::string_view reachRolePrefix = "countersign_twin_reach_";
+/// May grant the owners of the tables that the platform opens to other roles. No role is a member of it.
+inline constexpr std::string_view lenderRole = "countersign_twin_lender";
 
 /// A name, with ownRolePrefix, that nothing has yet.
 std::string freshName();

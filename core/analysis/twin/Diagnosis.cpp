@@ -25,6 +25,18 @@ bool usesAny(const Missing& missing, const std::set<std::string>& names)
         missing.uses, [&](const std::string& used) { return names.contains(used.substr(used.find('.') + 1)); });
 }
 
+/// Whether each mention of its name is qualified by another schema, as in `public.secrets` for `vault.secrets`.
+bool isOnlyNamesake(const Missing& missing, Tokens tokens)
+{
+    for (std::size_t index = 0; index < tokens.size(); ++index) {
+        const bool isElsewhere = index > 1 && tokens[index - 1].is(".") && tokens[index - 2].value() != missing.schema;
+        if (!isElsewhere && namesIn(tokens[index].text).contains(missing.name)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// The first that the server's message names, itself or by one of its members.
 const Missing* missingIn(std::string message, const std::vector<Missing>& missing)
 {
@@ -43,7 +55,10 @@ bool isDeniedOnTargetToo(std::string_view message, const std::set<std::string>& 
     const bool hasWiderRights = std::ranges::any_of(withheld, [](const std::string& power) {
         return beginsWithAny(power, {"SUPERUSER", "pg_read_all", "pg_write_all", "pg_maintain", "pg_monitor"});
     });
-    return !hasWiderRights && beginsWithAny(message, {"permission denied for ", "must be owner of "});
+    if (message.starts_with("must be owner of ")) {
+        return !withheld.contains("SUPERUSER") && !withheld.contains("pg_maintain");
+    }
+    return !hasWiderRights && message.starts_with("permission denied for ");
 }
 
 bool mayDependOnRows(const std::string& sqlState, std::string_view sql)
@@ -68,7 +83,8 @@ const Missing* missingBehind(std::string_view sql, const std::vector<Missing>& m
     const auto names = namesIn(sql);
     const bool reachesDependents = names.contains("cascade") || startsWith(sql::scan(sql), "drop");
     const auto found = std::ranges::find_if(missing, [&](const Missing& candidate) {
-        return names.contains(bareName(candidate)) ||
+        return (names.contains(bareName(candidate)) &&
+                !(candidate.kind == "TABLE" && isOnlyNamesake(candidate, sql::scan(sql)))) ||
                (reachesDependents &&
                 (usesAny(candidate, names) || (names.contains("schema") && names.contains(candidate.schema))));
     });

@@ -1,6 +1,7 @@
 #include "twin/Restore.h"
 
 #include "embedded/twin.h"
+#include "sql/Quoting.h"
 #include "twin/Dump.h"
 #include "twin/Extensions.h"
 #include "twin/Words.h"
@@ -122,19 +123,50 @@ private:
 
     void createExtension(const DumpStatement& statement, const std::string& name)
     {
-        if (const auto obstacle = obstacleTo(standingOf(name, m_cluster))) {
+        const auto& standIns = m_blueprint.platform.standIns;
+        if (const auto standIn = standIns.find(name); standIn != standIns.end()) {
+            createStandIn(name, standIn->second);
+        } else if (const auto obstacle = obstacleTo(standingOf(name, m_cluster))) {
             remember(statement, *obstacle);
             return;
+        } else {
+            m_superuser.query(statement.text);
         }
-        m_superuser.query(statement.text);
         if (const auto known = m_blueprint.extensions.find(name); known != m_blueprint.extensions.end()) {
             m_superuser.query(embedded::twin::extensionOwner, {name, known->second.owner});
         }
     }
 
+    void createStandIn(const std::string& name, const Platform::StandIn& standIn)
+    {
+        m_superuser.query(embedded::twin::emptyExtension, {name, standIn.version, standIn.schema});
+        for (const auto& statement : splitDump(standIn.script)) {
+            const bool evaluatesNothing =
+                isAccessory(statement.tokens) || startsWith(statement.tokens, "alter extension");
+            try {
+                (evaluatesNothing ? m_superuser : m_confined).query(statement.text);
+            } catch (const postgres::QueryError&) {
+                // The member stays missing, and so does what is built on it.
+                continue;
+            }
+        }
+        std::erase_if(m_restored.missing, [&](const Missing& unreadable) {
+            return standIn.answerers.contains(unreadable.schema + '.' + unreadable.name);
+        });
+        m_restored.missing.push_back({.kind = "EXTENSION",
+                                      .name = name,
+                                      .reason = "it has only a stand-in, which does nothing",
+                                      .hasStandIn = true,
+                                      .handOvers = standIn.handOvers,
+                                      .answerers = standIn.answerers});
+    }
+
     /// None is enabled ALWAYS or for REPLICA, so none fires for the superuser.
     void restoreEventTrigger(const DumpStatement& statement)
     {
+        if (m_blueprint.platform.eventTriggers.contains(after(statement.tokens, "trigger").front().value())) {
+            return;
+        }
         if (statement.tokens.front().is("create") || statement.tokens.back().is("disable")) {
             m_superuser.query(statement.text);
             m_restored.hasEventTriggers = true;
@@ -164,6 +196,12 @@ private:
         m_superuser.query("DROP OWNED BY " + m_login.name);
         if (m_restored.hasEventTriggers) {
             m_superuser.executeScript(embedded::twin::extensionGuard);
+        }
+        if (const auto& grants = m_blueprint.platform.tableGrants; !grants.empty()) {
+            m_superuser.executeScript(fmt::format("{0}; ALTER FUNCTION {1} SET countersign_twin.table_grants = {2}; "
+                                                  "ALTER FUNCTION {1} OWNER TO {3}",
+                                                  embedded::twin::lending, "pg_catalog.countersign_twin_lend",
+                                                  sql::quoteLiteral(grants), lenderRole));
         }
     }
 

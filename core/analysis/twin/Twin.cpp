@@ -195,7 +195,8 @@ private:
             m_cluster = std::make_unique<Cluster>(m_options.stateDir, blueprint.programs, stop);
         }
         auto built = std::make_unique<Template>(*m_cluster, std::move(blueprint), stop);
-        const auto& missing = built->restored().missing;
+        auto missing = built->restored().missing;
+        std::erase_if(missing, [](const Missing& lack) { return lack.hasStandIn; });
         report("The twin is ready in " + m_cluster->dataFolder().string());
         if (!missing.empty()) {
             report(fmt::format("The twin lacks {} of the target's objects, first {}", missing.size(),

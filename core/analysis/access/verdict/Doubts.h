@@ -17,6 +17,9 @@ void doubtPolicies(const Case& facts, Opinion& opinion, const Name& name);
 /// The relation may depend on something that the twin failed to restore.
 void doubtTwin(const Case& facts, Opinion& opinion, const Name& name);
 
+/// The relation may depend on what an extension would answer, for which the twin has a stand-in.
+void doubtStandIn(const Case& facts, Opinion& opinion, const Name& name, const twin::Missing& extension);
+
 /// A relation that the twin lacks cannot be probed, though the change may affect it.
 void doubtAbsence(const Case& facts, Opinion& opinion, const twin::Missing& missing);
 

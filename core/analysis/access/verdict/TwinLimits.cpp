@@ -28,6 +28,10 @@ void doubtTwin(const Case& facts, Opinion& opinion, const Name& name)
         words.merge(readCode(passage.text).words);
     }
     for (const auto& missing : facts.missing) {
+        if (missing.hasStandIn) {
+            doubtStandIn(facts, opinion, name, missing);
+            continue;
+        }
         const auto bareName = missing.name.substr(0, missing.name.find_first_of("( "));
         const auto isNamed = [&](const std::string& word) { return words.contains(word); };
         const bool isPart = std::ranges::any_of(missing.uses, [&](const auto& used) { return names.contains(used); }) &&

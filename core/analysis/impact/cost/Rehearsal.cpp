@@ -79,6 +79,21 @@ std::optional<std::string> describePassingChanges(const std::vector<model::Schem
                        fmt::join(passing, ", "));
 }
 
+std::optional<std::string> describeStandIns(const std::vector<twin::Missing>& missing)
+{
+    std::set<std::string> extensions;
+    for (const auto& lack : missing) {
+        if (lack.hasStandIn) {
+            extensions.insert(lack.name);
+        }
+    }
+    if (extensions.empty()) {
+        return std::nullopt;
+    }
+    return fmt::format("On the twin, these extensions are stand-ins that send, schedule and answer nothing: {}.",
+                       fmt::join(extensions, ", "));
+}
+
 /// Keeps a transaction open on the clone, so that locks can be read and a failed statement can be taken back alone.
 class Rehearser {
 public:
@@ -119,6 +134,9 @@ public:
         }
         m_result.diff = diffSince(*before);
         settleTerms();
+        if (auto standIns = describeStandIns(m_clone.missing())) {
+            m_result.notes.push_back(std::move(*standIns));
+        }
         m_result.footprint = m_observer.footprint();
         return std::move(m_result);
     }

@@ -92,6 +92,17 @@ std::string readDatabaseUrl()
     return url;
 }
 
+bool askToPin(const setup::PresentedAuthority& authority)
+{
+    std::cerr << fmt::format("The server's certificate comes from an authority that this machine does not know:\n"
+                             "  {}\n  SHA-256 {}\nAnyone on the way could present such a name. Compare the "
+                             "fingerprint with one from the database's provider.\nTrust this authority? Type yes: ",
+                             report::visible(authority.subject), authority.fingerprint);
+    std::string answer;
+    std::getline(std::cin, answer);
+    return setup::trimmed(answer) == "yes";
+}
+
 int runInit(SetupArguments& arguments)
 {
     setup::InitOptions& options = arguments.init;
@@ -99,6 +110,9 @@ int runInit(SetupArguments& arguments)
     options.mode = *model::fromName<model::Mode>(arguments.mode);
     if (options.databaseUrl.empty()) {
         options.databaseUrl = readDatabaseUrl();
+    }
+    if (::isatty(STDIN_FILENO) != 0) {
+        options.trust.confirm = askToPin;
     }
     const auto installation = setup::initialize(options);
     std::cout << setup::describeInstallation(options.configFile, installation)
@@ -185,6 +199,13 @@ void addInitCommand(Program& program, SetupGroup& group)
     init.add_option("url,--url", values.init.databaseUrl, "The database's URL (else standard input)")
         ->envname("COUNTERSIGN_DATABASE_URL")
         ->type_name("URL");
+    CLI::Option* caFile =
+        init.add_option("--ca-file", values.init.trust.caFile, "The authority of the database's certificate")
+            ->type_name("FILE");
+    init.add_option("--fingerprint", values.init.trust.fingerprint,
+                    "Pin the authority that the server presents, if it has this fingerprint")
+        ->type_name("SHA256")
+        ->excludes(caFile);
     init.add_option("--target", values.init.target, "What agents call the database")->capture_default_str();
     init.add_option("--environment", values.init.environment, "Shown in every review")->capture_default_str();
     init.add_option("--mode", values.mode, "What passes without approval")

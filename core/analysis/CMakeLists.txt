@@ -5,6 +5,8 @@ countersign_embed(countersign_catalog sql/catalog)
 
 countersign_module(profile USES catalog)
 
+countersign_module(hosting USES postgres)
+
 countersign_module(classify USES profile model)
 
 countersign_module(schema USES postgres sql signing)

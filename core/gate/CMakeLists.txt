@@ -1,6 +1,6 @@
 countersign_module(wire PRIVATE PkgConfig::Sodium OpenSSL::Crypto)
 
-countersign_module(config USES model postgres wire PRIVATE tomlplusplus::tomlplusplus)
+countersign_module(config USES hosting model postgres wire PRIVATE tomlplusplus::tomlplusplus)
 
 countersign_module(session USES config wire review signing)
 countersign_embed(countersign_session sql/session)

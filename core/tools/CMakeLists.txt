@@ -8,7 +8,7 @@ countersign_embed(countersign_mcp sql/migrations)
 countersign_module(run USES model postgres report)
 
 countersign_module(operate USES config control keychain ledger report PRIVATE nlohmann_json::nlohmann_json)
-countersign_module(standalone USES review)
+countersign_module(standalone USES hosting review)
 
-countersign_module(setup USES operate config wire mcp)
+countersign_module(setup USES operate config wire mcp PRIVATE OpenSSL::SSL PkgConfig::Pq)
 countersign_embed(countersign_setup demo)

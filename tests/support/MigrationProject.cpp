@@ -86,8 +86,6 @@ os::Command MigrationProject::command(const std::string& url) const
         command.program = nodePackages() / "@dbmate" /
                           (QSysInfo::buildCpuArchitecture() == "arm64" ? "linux-arm64" : "linux-x64") / "bin/dbmate";
         command.arguments = {"--no-dump-schema", "migrate"};
-        // Its driver asks for TLS unless it is told otherwise.
-        command.environment["PGSSLMODE"] = "disable";
         break;
     case MigrationTool::Drizzle:
         command.program = "node";

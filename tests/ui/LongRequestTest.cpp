@@ -38,6 +38,7 @@ class LongRequestTest : public QObject {
         model::Request request = migration(7);
         request.agent = {text, text};
         request.target.role = text;
+        request.target.project = text;
         request.claims = {text, text};
         request.settings["search_path"] = text;
         request.statements[0] = {megabyte, {text}, {text}, model::StatementClass::Destructive, {text}, text};

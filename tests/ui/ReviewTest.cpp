@@ -14,6 +14,7 @@ class ReviewTest : public QObject {
 
 private slots:
     void answersWhereWhatAndHowMuch();
+    void namesTheProjectBehindASharedHost();
     void hashesTheBytesItself();
     void marksChangedCells();
     void showsTheOpenTransaction();
@@ -48,6 +49,17 @@ void ReviewTest::answersWhereWhatAndHowMuch()
     QVERIFY(!console.shows("incompleteRows"));
     scene.photograph("review-rows");
     EVENTUALLY(!dynamic_cast<QTextEdit&>(console.widget("sql")).verticalScrollBar()->isVisible());
+}
+
+void ReviewTest::namesTheProjectBehindASharedHost()
+{
+    test::Scene scene;
+    auto request = test::cascadingDelete();
+    request.target.host = "aws-0-eu-west-1.pooler.supabase.com";
+    request.target.project = "abcdefghijklmnopqrst";
+    scene.show(request);
+    QCOMPARE(scene.console.text("targetProject"), "project abcdefghijklmnopqrst");
+    scene.photograph("review-project");
 }
 
 void ReviewTest::hashesTheBytesItself()

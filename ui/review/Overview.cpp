@@ -3,6 +3,7 @@
 #include "report/AccessWording.h"
 #include "report/Headline.h"
 #include "report/Remarks.h"
+#include "report/Visible.h"
 #include "report/Wording.h"
 #include "ui/review/Clipped.h"
 #include "ui/style/Label.h"
@@ -15,6 +16,7 @@
 namespace countersign::ui {
 namespace {
 
+constexpr std::size_t longestProject = 32;
 constexpr qsizetype longestHeadline = 400;
 
 QString searchPathText(const model::Target& target)
@@ -57,6 +59,13 @@ QWidget* makeTargetBanner(const model::Target& target)
     }
     badge->say(environment, isProduction ? Tone::Danger : Tone::Muted);
     name->setText(visibleText(target.name));
+    // The host may be a pooler's, which all projects share.
+    if (!target.project.empty()) {
+        auto* project = named("targetProject", new Label);
+        project->setFont(name->font());
+        project->setText("project " + toQt(report::visibleExcerpt(target.project, longestProject)));
+        line->addWidget(project, 0, Qt::AlignTop);
+    }
     const QString address =
         dotted({toQt(report::addressText(target)), searchPathText(target), "as " + visibleText(target.role)});
     line->addWidget(named("targetAddress", Label::paragraph(clipped(address))), 1);

@@ -44,8 +44,10 @@ void drawPlace(Page& page, const model::Request& request)
 {
     const model::Target& target = request.target;
     const std::string environment = target.environment.empty() ? "" : " (" + visible(target.environment) + ')';
-    page.line(fmt::format("{}{}  {}  as {}  search path {}", visible(target.name), environment, addressText(target),
-                          visible(target.role), target.searchPath.empty() ? "empty" : visibleList(target.searchPath)),
+    const std::string project = target.project.empty() ? "" : "  project " + visible(target.project);
+    page.line(fmt::format("{}{}{}  {}  as {}  search path {}", visible(target.name), environment, project,
+                          addressText(target), visible(target.role),
+                          target.searchPath.empty() ? "empty" : visibleList(target.searchPath)),
               Tone::Strong);
     const std::string& application = request.agent.application;
     page.line(fmt::format("Request {} from {}{} at {}", visible(request.id), visible(request.agent.name),

@@ -1,14 +1,17 @@
 #include "config/Config.h"
 
+#include "config/ConnectionShares.h"
 #include "config/DigestMail.h"
 #include "config/Endpoint.h"
 #include "config/Section.h"
 #include "config/StandingRules.h"
 #include "config/Webhook.h"
+#include "hosting/Address.h"
 #include "model/Names.h"
 #include "os/Files.h"
 #include "postgres/Backend.h"
 #include "postgres/Url.h"
+#include "postgres/Verification.h"
 #include "wire/Verifier.h"
 
 #include <fmt/format.h>
@@ -24,6 +27,7 @@ constexpr std::size_t longestSocketPath = sizeof(sockaddr_un::sun_path) - 1;
 /// PostgreSQL's own limit on the name of a database or a user.
 constexpr std::size_t longestName = 63;
 constexpr std::size_t mostApprovals = 100;
+constexpr std::size_t mostTargetConnections = 1'000'000;
 
 bool isPlainName(std::string_view name)
 {
@@ -53,6 +57,7 @@ std::map<std::string, Section> namedSections(const Section& top, std::string_vie
 bool isConnectionUrl(const std::string& url)
 {
     try {
+        postgres::locate(url);
         return !postgres::parseUrl(url).empty() && url.find('\n') == std::string::npos;
     } catch (const postgres::ConnectionError&) {
         return false;
@@ -62,12 +67,30 @@ bool isConnectionUrl(const std::string& url)
 std::string readUrl(const Section& target)
 {
     auto url = target.secretUrl();
+    const auto* key = target.text("url") ? "url" : "url_file";
+    if (const auto explanation = hosting::explainTransactionPooler(url)) {
+        target.fail(key, *explanation);
+    }
     if (!isConnectionUrl(url)) {
-        target.fail(target.text("url") ? "url" : "url_file",
+        target.fail(key,
                     "does not hold a PostgreSQL URL such as postgresql://USER:PASSWORD@HOST/DATABASE, with special "
                     "characters percent-encoded and only libpq's parameters");
     }
-    return url;
+    const auto authorities = target.certificates("ca_file");
+    if (authorities && postgres::forbidsTls(url)) {
+        target.fail("ca_file", "has no use while the URL says sslmode=disable");
+    }
+    return authorities ? postgres::verifiedBy(url, *authorities) : url;
+}
+
+std::optional<std::size_t> readMaxConnections(const Section& target, const std::string& url)
+{
+    const auto stated = target.count("max_connections", mostTargetConnections);
+    if (stated && *stated <= shares::reserved) {
+        target.fail("max_connections",
+                    fmt::format("must be more than the {} that the gate keeps for its own work", shares::reserved));
+    }
+    return stated ? stated : hosting::recognize(url).maxConnections;
 }
 
 model::Mode readMode(const Section& target)
@@ -82,11 +105,12 @@ model::Mode readMode(const Section& target)
 
 Target readTarget(const std::string& name, const Section& section)
 {
-    section.allowOnly({"url", "url_file", "environment", "mode", "access_rules", "approvals", "trusted_functions",
-                       "reads", "twin", "postgres_bin", "migration_bookkeeping"});
+    section.allowOnly({"url", "url_file", "ca_file", "max_connections", "environment", "mode", "access_rules",
+                       "approvals", "trusted_functions", "reads", "twin", "postgres_bin", "migration_bookkeeping"});
     Target target;
     target.name = name;
     target.url = readUrl(section);
+    target.maxConnections = readMaxConnections(section, target.url);
     target.environment = section.text("environment").value_or("unspecified");
     target.mode = readMode(section);
     target.accessRules = section.path("access_rules");

@@ -53,11 +53,12 @@ void CatalogCache::startCheck()
         [self = shared_from_this(), snapshot = m_snapshot, mustReload = std::exchange(m_mustReload, false)]() mutable {
             session::Trouble trouble;
             try {
-                self->m_connections->read([&](postgres::Backend& target) {
+                const auto check = [&](postgres::Backend& target) {
                     if (!snapshot || mustReload || catalog::fingerprint(target) != snapshot->fingerprint()) {
                         snapshot = catalog::load(target, snapshot);
                     }
-                });
+                };
+                self->m_connections->read(check, ConnectionBudget::Use::Catalog);
             } catch (const std::exception& error) {
                 trouble = error.what();
             }

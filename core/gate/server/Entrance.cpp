@@ -83,6 +83,16 @@ session::Login::Event Entrance::admit(session::Identity identity)
                                     fmt::format("{} connections is the gate's limit", config.limits.connections),
                                     "Close the connections that you no longer need."));
     }
+    if (!grant.runRoute || !grant.runRoute->clone) {
+        auto& budget = m_services.targets.at(identity.database).connections->budget();
+        m_place = budget.tryTake(ConnectionBudget::Use::Agent);
+        if (!m_place) {
+            const auto shortage = budget.describeShortage();
+            spdlog::warn("Target {}: refused a connection of {}, since {}", identity.database, identity.user, shortage);
+            return m_login.deny(wire::Diagnostic::fatal(wire::sqlstate::programLimitExceeded, shortage,
+                                                        "Close the connections that you no longer need."));
+        }
+    }
     m_grant = std::move(grant);
     ++m_services.admitted;
     return identity;
@@ -114,9 +124,9 @@ void Entrance::connect(const os::Executor& post, std::function<void(std::shared_
     const auto clone = runRoute() ? runRoute()->clone : nullptr;
     const auto& destination = clone ? *clone : m_services.targets.at(identity().database);
     const auto open = [post, fail, report = std::move(connected), url = destination.url, client = identity(),
-                       isClone = clone != nullptr] {
+                       isClone = clone != nullptr, own = destination.connections, place = std::exchange(m_place, {})] {
         try {
-            const auto upstream = std::make_shared<Upstream>(url, client);
+            const auto upstream = std::make_shared<Upstream>(url, client, own->route(), place);
             if (isClone) {
                 twin::limitMemoryOf(upstream->processId());
             }

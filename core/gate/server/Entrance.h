@@ -51,6 +51,8 @@ private:
     /// The one that the login began with, whatever a reload has done since.
     std::string m_verifier;
     std::optional<Grant> m_grant;
+    /// Among the target's connections, until the one that it is for takes it over.
+    ConnectionBudget::Place m_place;
 };
 
 } // namespace countersign::server

@@ -122,24 +122,33 @@ bool Errand::isAllowed() const
 
 void Errand::connect()
 {
+    const auto& target = m_services.targets.at(m_brief.message.identity.database);
+    const auto place = target.connections->budget().tryTake(ConnectionBudget::Use::Errand);
+    // Only other errands can be in its way, and they end by themselves.
+    m_awaitsPlace = place == nullptr;
+    if (m_awaitsPlace) {
+        return;
+    }
     const auto fail = [this, post = executor()](const std::string& cause) {
         post([this, cause] {
             abort(wire::Diagnostic::error(wire::sqlstate::connectionFailure,
                                           "the gate could not reach the target: " + cause));
         });
     };
-    const auto open = [this, fail, post = executor(), url = m_url, identity = m_brief.message.identity] {
+    const auto open = [this, fail, post = executor(), url = m_url, identity = m_brief.message.identity,
+                       own = target.connections, place] {
         try {
-            post([this, upstream = std::make_shared<Upstream>(url, identity)] { startSession(upstream); });
+            post([this, upstream = std::make_shared<Upstream>(url, identity, own->route(), place)] {
+                startSession(upstream);
+            });
         } catch (const std::exception& error) {
             fail(error.what());
         }
     };
     // Nobody is there to try again, so the text is not judged by a catalog that is missing or out of date.
-    m_services.targets.at(m_brief.message.identity.database)
-        .catalog->refresh([&workers = m_services.workers.connecting, open, fail](const session::Trouble& trouble) {
-            trouble ? fail(*trouble) : workers.post(open);
-        });
+    target.catalog->refresh([&workers = m_services.workers.connecting, open, fail](const session::Trouble& trouble) {
+        trouble ? fail(*trouble) : workers.post(open);
+    });
 }
 
 void Errand::startSession(const std::shared_ptr<Upstream>& upstream)
@@ -203,6 +212,13 @@ void Errand::end()
     m_services.errands.erase(shared_from_this());
     --m_services.admitted;
     m_brief.done(m_result);
+}
+
+void Errand::tick()
+{
+    if (m_awaitsPlace) {
+        handle([this] { connect(); });
+    }
 }
 
 void Errand::cancel()

@@ -38,6 +38,8 @@ public:
     Errand& operator=(const Errand&) = delete;
     ~Errand();
 
+    /// To be called a few times a second.
+    void tick();
     void cancel();
     /// Follows a reload, which may have taken the agent's access away.
     void reconfigure();
@@ -64,6 +66,7 @@ private:
     Result m_result;
     /// One comes when the session starts, and one after the Query.
     unsigned m_readiesToCome = 2;
+    bool m_awaitsPlace = false;
     bool m_hasEnded = false;
 
     std::shared_ptr<Upstream> m_upstream;

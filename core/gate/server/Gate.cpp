@@ -1,13 +1,17 @@
 #include "server/Gate.h"
 
+#include "config/ConnectionShares.h"
+#include "hosting/Address.h"
 #include "notify/DigestMailer.h"
 #include "notify/WebhookPoster.h"
+#include "postgres/Verification.h"
 #include "server/AccessService.h"
 #include "server/ActService.h"
 #include "server/AuditService.h"
 #include "server/Connection.h"
 #include "server/ControlServer.h"
 #include "server/Errand.h"
+#include "server/LoopbackCertificate.h"
 #include "server/Settings.h"
 
 #include <asio/io_context.hpp>
@@ -84,6 +88,17 @@ std::shared_ptr<twin::Twin> startTwin(const config::Target& target, const std::f
         .report = [name = target.name](const std::string& news) { spdlog::info("Target {}: {}", name, news); }});
 }
 
+void logConnectionTerms(const config::Target& target)
+{
+    if (const auto limit = target.maxConnections) {
+        spdlog::info("Target {}: the gate holds at most {} connections, {} of them for agents", target.name, *limit,
+                     *limit - config::shares::reserved);
+    }
+    if (!postgres::verifiesServer(target.url) && !postgres::staysOnThisMachine(target.url)) {
+        spdlog::warn("Target {}: neither its URL nor a `ca_file` has the server's certificate verified", target.name);
+    }
+}
+
 class Gate {
 public:
     Gate(std::filesystem::path configFile, Setup setup, const std::string& version)
@@ -119,17 +134,22 @@ private:
 
     void apply(Setup setup)
     {
+        if (!setup.tls) {
+            setup.tls.emplace(keepLoopbackCertificate(setup.config.stateDir));
+        }
         auto settings = settingsOf(setup.config, m_key);
         m_queue.configure(setup.config, m_keyRoll.enrol(std::move(setup.approvers)), std::move(settings));
         m_mailer.configure(setup.config.digest);
         m_poster.configure(setup.config.webhook);
         std::map<std::string, Target> targets;
         for (const auto& [name, configured] : setup.config.targets) {
+            logConnectionTerms(configured);
             const auto known = m_services.targets.find(name);
             if (known != m_services.targets.end() && known->second.url == configured.url) {
                 // The functions that it trusts may have changed.
                 known->second.catalog->invalidate(true);
                 Target& kept = targets.insert(*known).first->second;
+                kept.connections->budget().setLimit(configured.maxConnections);
                 const auto& running = m_services.config.targets.at(name);
                 if (running.hasTwin != configured.hasTwin || running.postgresBin != configured.postgresBin) {
                     kept.twin = startTwin(configured, setup.config.stateDir, *kept.connections);
@@ -137,10 +157,12 @@ private:
                 continue;
             }
             const auto connections = std::make_shared<OwnConnections>(configured.url);
+            connections->budget().setLimit(configured.maxConnections);
             targets[name] = {
                 configured.url, connections,
                 std::make_shared<CatalogCache>(connections, m_workers.watching.executor(), m_networkThread),
                 startTwin(configured, setup.config.stateDir, *connections)};
+            targets[name].project = hosting::recognize(configured.url).project;
         }
         // Taking a twin down blocks.
         m_workers.reviewing.executor()([retired = std::exchange(m_services.targets, std::move(targets))] {});
@@ -197,6 +219,7 @@ private:
         m_services.reads.tick();
         m_services.lockouts.tick();
         forEachConnection(&Connection::tick);
+        forEachErrand(&Errand::tick);
         accept();
         m_ticker.expires_after(gateTickInterval);
         m_ticker.async_wait([this](std::error_code) { tick(); });

@@ -18,36 +18,51 @@ OwnConnections::OwnConnections(std::string url)
 {
 }
 
-void OwnConnections::read(const std::function<void(postgres::Backend&)>& job)
+void OwnConnections::read(const std::function<void(postgres::Backend&)>& job, ConnectionBudget::Use use)
 {
-    auto connection = begin();
-    job(connection);
-    connection.query("ROLLBACK");
+    const auto place = m_budget->take(use);
+    auto open = begin();
+    job(open.connection);
+    open.connection.query("ROLLBACK");
     const std::lock_guard lock(m_mutex);
     if (m_idle.size() < mostIdleConnections) {
-        m_idle.push_back(std::move(connection));
+        m_idle.push_back(std::move(open));
     }
 }
 
-postgres::Connection OwnConnections::begin()
+OwnConnections::Open OwnConnections::begin()
 {
     std::unique_lock lock(m_mutex);
     while (!m_idle.empty()) {
-        auto connection = std::move(m_idle.back());
+        auto open = std::move(m_idle.back());
         m_idle.pop_back();
         lock.unlock();
         try {
-            connection.executeScript(beginReading);
-            return connection;
+            open.connection.executeScript(beginReading);
+            return open;
         } catch (const std::runtime_error&) {
             // The target has closed it while it was idle.
             lock.lock();
         }
     }
     lock.unlock();
-    postgres::Connection connection(m_url, m_applicationName);
-    connection.executeScript(beginReading);
-    return connection;
+    auto open = connect();
+    open.connection.executeScript(beginReading);
+    return open;
+}
+
+OwnConnections::Open OwnConnections::connect()
+{
+    // The others wait unconnected, which leaves room for the examination's second connection.
+    std::unique_lock lock(m_examining);
+    if (auto examination = m_examination.lock()) {
+        lock.unlock();
+        return {postgres::Connection(m_url, m_applicationName), std::move(examination)};
+    }
+    Open open{postgres::Connection(m_url, m_applicationName), std::make_shared<bool>()};
+    m_route = hosting::examineRoute(open.connection, m_url);
+    m_examination = open.examination;
+    return open;
 }
 
 } // namespace countersign::server

@@ -34,6 +34,8 @@ struct Target {
     std::shared_ptr<CatalogCache> catalog;
     std::shared_ptr<twin::Twin> twin;
     std::shared_ptr<drift::RightOfWay> rightOfWay = std::make_shared<drift::RightOfWay>();
+    /// As in model::Target.
+    std::string project;
 };
 
 /// What all connections share. Only the network thread touches it.

@@ -42,7 +42,10 @@ SessionHost::SessionHost(Services& services, const session::Identity& identity, 
     , m_executor(std::move(executor))
     , m_terms{.gate = services.key.fingerprint(),
               .agent = {identity.user, identity.application},
-              .target = {.name = identity.database, .host = upstream.host(), .port = upstream.port()}}
+              .target = {.name = identity.database,
+                         .host = upstream.host(),
+                         .port = upstream.port(),
+                         .project = m_target.project}}
     , m_desk(services, identity)
 {
     reconfigure();
@@ -220,7 +223,7 @@ void SessionHost::checkBlocking(int processId, std::function<void(session::Block
                                       patience = m_services.config.blockingTimeout] {
         auto blocking = session::Blocking::Nothing;
         try {
-            connections->read([&](postgres::Backend& target) {
+            const auto check = [&](postgres::Backend& target) {
                 target.query("SET LOCAL search_path = pg_catalog");
                 const auto row =
                     target
@@ -230,7 +233,8 @@ void SessionHost::checkBlocking(int processId, std::function<void(session::Block
                 if (row[0] == "t") {
                     blocking = row[1] == "t" ? session::Blocking::ByAdvisoryLock : session::Blocking::ByLock;
                 }
-            });
+            };
+            connections->read(check, ConnectionBudget::Use::LockCheck);
         } catch (const std::exception& error) {
             spdlog::warn("Could not tell whether a held transaction blocks others: {}", error.what());
             blocking = session::Blocking::Unknown;

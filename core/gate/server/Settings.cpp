@@ -1,5 +1,6 @@
 #include "server/Settings.h"
 
+#include "hosting/Address.h"
 #include "model/Names.h"
 #include "os/Files.h"
 #include "postgres/Url.h"
@@ -73,7 +74,9 @@ void listConnection(SettingList& list, const std::string& prefix, const std::str
     list.add(prefix + "host", location.host);
     list.add(prefix + "port", port);
     list.add(prefix + "database", location.database);
-    list.add(prefix + "role", location.user);
+    const auto address = hosting::recognize(url);
+    list.add(prefix + "role", address.role);
+    list.add(prefix + "project", address.project);
     for (const auto& [option, value] : postgres::parseUrl(url)) {
         if (option == "dbname" || option == "user" || (option == "host" && value == location.host) ||
             (option == "port" && value == port)) {
@@ -92,6 +95,9 @@ void listTarget(SettingList& list, const config::Target& target)
 {
     const auto prefix = fmt::format("targets.{}.", target.name);
     listConnection(list, prefix, target.url);
+    if (target.maxConnections) {
+        list.addNumber(prefix + "max_connections", *target.maxConnections);
+    }
     list.add(prefix + "environment", target.environment);
     list.add(prefix + "reads", target.recordsReadsInFull ? "full" : "counted");
     list.addPath(prefix + "access_rules", target.accessRules);

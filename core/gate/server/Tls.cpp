@@ -9,6 +9,9 @@
 namespace countersign::server {
 namespace {
 
+/// As PostgreSQL's. libpq may read no more at once, and then waits on the socket for what OpenSSL already holds.
+constexpr long largestTlsRecord = 8192;
+
 void requireTls(int result, std::string_view key, const std::filesystem::path& file)
 {
     if (result != 1) {
@@ -28,6 +31,7 @@ TlsContext::TlsContext(const config::Tls& files)
     SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
     SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET);
     SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
+    SSL_CTX_set_max_send_fragment(context, largestTlsRecord);
     SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
     SSL_CTX_set_num_tickets(context, 0);
     // A daemon has no one to ask for a passphrase.

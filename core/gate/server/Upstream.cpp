@@ -3,10 +3,13 @@
 #include "postgres/Backend.h"
 #include "postgres/Url.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <libpq-fe.h>
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <array>
 
 namespace countersign::server {
@@ -62,17 +65,90 @@ PGconn* connectAs(const std::string& url, const session::Identity& identity)
     return PQconnectdbParams(keywords.data(), values.data(), 0);
 }
 
+[[noreturn]] void throwLastError(const PGconn* connection)
+{
+    const std::string cause = PQerrorMessage(connection);
+    throw postgres::ConnectionError(cause.substr(0, cause.find('\n')));
+}
+
+using UpstreamResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+UpstreamResult runOn(PGconn* connection, const std::string& sql, const std::vector<const char*>& values = {})
+{
+    UpstreamResult result(PQexecParams(connection, sql.c_str(), static_cast<int>(values.size()), nullptr, values.data(),
+                                       nullptr, nullptr, 0),
+                          PQclear);
+    if (const auto status = PQresultStatus(result.get()); status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
+        throwLastError(connection);
+    }
+    return result;
+}
+
+/// A pooler refuses or drops start-up options, and its backend has served others before.
+void startAfresh(PGconn* connection, const session::Identity& identity)
+{
+    runOn(connection, "DISCARD ALL");
+    auto settings = identity.settings;
+    settings.emplace_back("application_name", identity.application);
+    // The values in a start-up packet are not converted from the client's encoding.
+    std::ranges::stable_partition(settings, [](const auto& setting) { return setting.first != "client_encoding"; });
+    for (const auto& [name, value] : settings) {
+        runOn(connection, "SELECT pg_catalog.set_config($1, $2, false)", {name.c_str(), value.c_str()});
+    }
+}
+
+session::ServerParameters reportedBy(const PGconn* connection)
+{
+    session::ServerParameters parameters;
+    for (const char* name : reportedParameters) {
+        if (const char* value = PQparameterStatus(connection, name)) {
+            parameters.emplace(name, value);
+        }
+    }
+    return parameters;
+}
+
+/// A pooler greets with what some earlier backend reported, and the walls must go by what this one has.
+session::ServerParameters askedOf(PGconn* connection)
+{
+    auto parameters = reportedBy(connection);
+    std::vector<std::string> calls;
+    std::vector<const char*> names;
+    for (const char* name : reportedParameters) {
+        // Most versions would not report a later change of it.
+        if (std::string_view(name) != "search_path" || parameters.contains(name)) {
+            names.push_back(name);
+            calls.push_back(fmt::format("pg_catalog.current_setting(${}, true)", names.size()));
+        }
+    }
+    const auto result = runOn(connection, fmt::format("SELECT {}", fmt::join(calls, ", ")), names);
+    for (int column = 0; const char* name : names) {
+        if (PQgetisnull(result.get(), 0, column) == 0) {
+            parameters.insert_or_assign(name, PQgetvalue(result.get(), 0, column));
+        }
+        ++column;
+    }
+    return parameters;
+}
+
 } // namespace
 
-Upstream::Upstream(const std::string& url, const session::Identity& identity)
-    : m_connection(connectAs(url, identity), PQfinish)
+Upstream::Upstream(const std::string& url, const session::Identity& identity, hosting::Route route,
+                   ConnectionBudget::Place place)
+    : m_place(std::move(place))
+    , m_connection(connectAs(url, route == hosting::Route::Direct ? identity : session::Identity()), PQfinish)
 {
     if (PQstatus(m_connection.get()) != CONNECTION_OK) {
-        const std::string cause = PQerrorMessage(m_connection.get());
-        throw postgres::ConnectionError(cause.substr(0, cause.find('\n')));
+        throwLastError(m_connection.get());
     }
     if (PQserverVersion(m_connection.get()) < oldestServerVersion) {
         throw postgres::ConnectionError("the gate needs PostgreSQL 15 or later");
+    }
+    if (route == hosting::Route::Direct) {
+        m_parameters = reportedBy(m_connection.get());
+    } else {
+        startAfresh(m_connection.get(), identity);
+        m_parameters = askedOf(m_connection.get());
     }
 }
 
@@ -88,17 +164,6 @@ int Upstream::duplicateSocket() const
 ssl_st* Upstream::tls() const
 {
     return static_cast<ssl_st*>(PQsslStruct(m_connection.get(), "OpenSSL"));
-}
-
-session::ServerParameters Upstream::parameters() const
-{
-    session::ServerParameters parameters;
-    for (const char* name : reportedParameters) {
-        if (const char* value = PQparameterStatus(m_connection.get(), name)) {
-            parameters.emplace(name, value);
-        }
-    }
-    return parameters;
 }
 
 int Upstream::processId() const

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "hosting/Pooler.h"
+#include "server/ConnectionBudget.h"
 #include "session/Login.h"
 #include "session/Pipeline.h"
 
@@ -15,13 +17,15 @@ namespace countersign::server {
 class Upstream {
 public:
     /// Blocks. Throws postgres::ConnectionError.
-    Upstream(const std::string& url, const session::Identity& identity);
+    Upstream(const std::string& url, const session::Identity& identity, hosting::Route route,
+             ConnectionBudget::Place place);
 
     /// A duplicate, for the caller to close.
     [[nodiscard]] int duplicateSocket() const;
     /// Null for a plain connection.
     [[nodiscard]] ssl_st* tls() const;
-    [[nodiscard]] session::ServerParameters parameters() const;
+    [[nodiscard]] const session::ServerParameters& parameters() const { return m_parameters; }
+    /// Behind a pooler, a number that it made up.
     [[nodiscard]] int processId() const;
     [[nodiscard]] std::string host() const;
     [[nodiscard]] std::uint16_t port() const;
@@ -30,7 +34,9 @@ public:
     [[nodiscard]] std::function<void()> canceller() const;
 
 private:
+    ConnectionBudget::Place m_place;
     std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_connection;
+    session::ServerParameters m_parameters;
 };
 
 } // namespace countersign::server

@@ -1,6 +1,9 @@
 #include "setup/Guidance.h"
 
+#include "config/ConnectionShares.h"
+#include "hosting/Address.h"
 #include "postgres/Url.h"
+#include "postgres/Verification.h"
 #include "report/Visible.h"
 #include "setup/GateProcess.h"
 
@@ -46,13 +49,33 @@ std::string invocationOf(const std::string& name)
     return std::filesystem::equivalent(os::findProgram(name).value_or(""), beside, ignored) ? name : shellWord(beside);
 }
 
+std::string describeConnection(const config::Target& target)
+{
+    const auto location = postgres::locate(target.url);
+    const auto address = hosting::recognize(target.url);
+    std::string text =
+        report::visible(fmt::format("Logged in to {}:{} / {}{} as {}.", location.host, location.port, location.database,
+                                    address.project.empty() ? "" : " of project " + address.project, address.role));
+    if (postgres::verifiesServer(target.url)) {
+        text += "\nThe gate verifies the server's certificate whenever it logs in.";
+    } else if (postgres::forbidsTls(target.url)) {
+        text += "\nThe URL says sslmode=disable, so the connection is neither encrypted nor verified.";
+    } else {
+        text += "\nThe URL leads to this machine, so no certificate is verified.";
+    }
+    if (const auto limit = target.maxConnections) {
+        text += fmt::format("\nThe pooler has few connections, so the gate holds at most {}, {} of them for agents. "
+                            "The target's max_connections changes that.",
+                            *limit, *limit - config::shares::reserved);
+    }
+    return text;
+}
+
 } // namespace
 
 std::string describeInstallation(const std::filesystem::path& configFile, const Installation& installation)
 {
-    const auto location = postgres::locate(installation.config.targets.begin()->second.url);
-    std::string text = report::visible(
-        fmt::format("Logged in to {}:{} / {} as {}.", location.host, location.port, location.database, location.user));
+    std::string text = describeConnection(installation.config.targets.begin()->second);
     if (installation.hasSuperuserLogin) {
         text += "\nThat role is a superuser. One that only owns the application's objects is safer.";
     }

@@ -1,9 +1,12 @@
 #include "setup/Initialize.h"
 
+#include "hosting/Address.h"
+#include "hosting/Pooler.h"
 #include "model/Names.h"
 #include "os/Files.h"
 #include "os/Loopback.h"
 #include "postgres/Connection.h"
+#include "postgres/Verification.h"
 #include "setup/Agents.h"
 #include "setup/ConfigFile.h"
 #include "setup/Error.h"
@@ -23,7 +26,7 @@ approvers = "allowed_signers"
 # Agents connect to the database named `{target}`.
 [targets.{target}]
 url_file = "{target}.url"
-environment = {environment}
+{caLine}environment = {environment}
 mode = "{mode}"  # read-only, strict (holds every change) or write (lets inserts pass)
 access_rules = "{target}.access.toml"
 )";
@@ -80,19 +83,27 @@ void requireAbsent(std::initializer_list<std::filesystem::path> files)
     }
 }
 
+void requireUsable(const std::string& url)
+{
+    if (url.empty()) {
+        throw Error("no database URL was given. Pass it on standard input, in COUNTERSIGN_DATABASE_URL or with --url");
+    }
+    if (const auto explanation = hosting::explainTransactionPooler(url)) {
+        throw Error("the URL " + *explanation);
+    }
+}
+
 /// Returns whether the login is a superuser's.
 bool tryLogin(const std::string& url)
 {
     constexpr int oldestVersion = 150000;
-    if (url.empty()) {
-        throw Error("no database URL was given. Pass it on standard input, in COUNTERSIGN_DATABASE_URL or with --url");
-    }
     try {
         postgres::Connection connection(url);
         if (connection.serverVersion() < oldestVersion) {
             throw Error(fmt::format("the server is PostgreSQL {}, and the gate needs 15 or later",
                                     connection.serverVersion() / 10000));
         }
+        hosting::examineRoute(connection, url);
         return connection.query("SHOW is_superuser").rows.at(0).at(0) == "on";
     } catch (const postgres::ConnectionError& error) {
         throw Error(fmt::format("cannot log in to the database: {}", error.what()));
@@ -106,10 +117,11 @@ std::string defaultListen()
                        os::isLoopbackPortFree(usual.port) ? usual.port : os::freeLoopbackPort());
 }
 
-std::string configText(const InitOptions& options)
+std::string configText(const InitOptions& options, const std::optional<std::filesystem::path>& caFile)
 {
+    const auto caLine = caFile ? fmt::format("ca_file = {}\n", tomlString(caFile->string())) : "";
     const auto socket = options.controlSocket.empty() ? "state/control.sock" : absolute(options.controlSocket).string();
-    return fmt::format(configTemplate, fmt::arg("socket", tomlString(socket)),
+    return fmt::format(configTemplate, fmt::arg("caLine", caLine), fmt::arg("socket", tomlString(socket)),
                        fmt::arg("listen", tomlString(options.listen.empty() ? defaultListen() : options.listen)),
                        fmt::arg("target", options.target), fmt::arg("environment", tomlString(options.environment)),
                        fmt::arg("mode", model::nameOf(options.mode)));
@@ -128,15 +140,24 @@ Installation initialize(const InitOptions& options)
     requireAbsent({options.configFile, urlFile, allowedSigners, accessRules});
 
     const std::string url(trimmed(os::withoutByteOrderMark(options.databaseUrl)));
-    const bool isSuperuser = tryLogin(url);
+    requireUsable(url);
+    const auto trust = establishTrust(url, options.trust);
 
     NewFiles files;
     files.ensurePrivateFolder(folder);
+    auto caFile = trust.systemFile;
+    if (trust.pem) {
+        caFile = options.target + ".ca.pem";
+        requireAbsent({folder / *caFile});
+        files.create(folder / *caFile, *trust.pem, os::publicFile);
+    }
+    const bool isSuperuser = tryLogin(caFile ? postgres::verifiedBy(url, folder / *caFile) : url);
+
     files.ensurePrivateFolder(folder / "state");
     files.create(urlFile, url + '\n', os::privateFile);
     files.create(allowedSigners, allowedSignersTemplate, os::publicFile);
     files.create(accessRules, accessRulesTemplate, os::privateFile);
-    const std::string text = configText(options) + agent.toToml();
+    const std::string text = configText(options, caFile) + agent.toToml();
     const auto config = loadDraft(options.configFile, text);
     if (config.listen.port == 0) {
         throw Error("the agent's URL needs a fixed port, so --listen cannot take 0");

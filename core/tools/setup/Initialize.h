@@ -1,6 +1,7 @@
 #pragma once
 
 #include "config/Config.h"
+#include "setup/Trust.h"
 
 namespace countersign::setup {
 
@@ -8,6 +9,7 @@ struct InitOptions {
     /// Absolute. The other files go beside it.
     std::filesystem::path configFile;
     std::string databaseUrl;
+    TrustOptions trust;
     std::string target = "app";
     std::string environment = "production";
     model::Mode mode = model::Mode::Strict;
@@ -24,7 +26,7 @@ struct Installation {
     bool hasSuperuserLogin = false;
 };
 
-/// Logs in to the database, then writes gate.toml, the URL's own file and an empty allowed_signers.
+/// Logs in to the database, then writes gate.toml, the URL's own file, the authority's and an empty allowed_signers.
 /// It replaces nothing, and leaves no file behind if it throws.
 Installation initialize(const InitOptions& options);
 

@@ -2,6 +2,8 @@
 
 #include "access/Check.h"
 #include "access/draft/Draft.h"
+#include "hosting/Address.h"
+#include "hosting/Pooler.h"
 #include "postgres/Connection.h"
 #include "postgres/Url.h"
 #include "signing/Digest.h"
@@ -15,7 +17,12 @@ constexpr auto applicationName = "countersign check";
 /// The transaction is never committed.
 postgres::Connection openForReading(const Target& target)
 {
+    if (const auto explanation = hosting::explainTransactionPooler(target.url)) {
+        throw postgres::ConnectionError("the URL " + *explanation);
+    }
     postgres::Connection connection(target.url, applicationName);
+    // pg_dump would leave its settings on backends that a transaction pooler then hands to others.
+    hosting::examineRoute(connection, target.url);
     connection.query("begin read only");
     return connection;
 }
@@ -34,6 +41,7 @@ void addOrigin(model::Request& request, const Target& target, postgres::Backend&
     request.agent.name = applicationName;
     request.target.host = location.host;
     request.target.port = location.port;
+    request.target.project = hosting::recognize(target.url).project;
     request.target.role = session.at(0).value_or("");
     request.target.name = request.target.database = session.at(1).value_or("");
 }

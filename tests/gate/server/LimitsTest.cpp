@@ -81,8 +81,10 @@ private slots:
     void loginAttempts()
     {
         Gated gated(limited("login_attempts = 2"));
+        // Otherwise libpq tries each password twice, with TLS and without.
+        const auto wrong = gated.gate.url() + "?sslmode=disable&password=wrong";
         for (int attempt = 0; attempt < 2; ++attempt) {
-            QVERIFY(mentions(loginError(gated.gate.url() + "?password=wrong"), "password authentication failed"));
+            QVERIFY(mentions(loginError(wrong), "password authentication failed"));
         }
         QVERIFY(mentions(loginError(gated.gate.url()), "2 failed logins in a minute"));
         COMPARE_TEXT(gated.client.value("select 1"), "1");

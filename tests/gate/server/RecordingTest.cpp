@@ -141,7 +141,7 @@ private slots:
         const Database database;
         Gate gate(database.url());
         for (int attempt = 0; attempt < 15; ++attempt) {
-            QVERIFY(!loginError(gate.url() + "?password=wrong").empty());
+            QVERIFY(!loginError(gate.url() + "?sslmode=disable&password=wrong").empty());
         }
         gate.stop();
         const auto entries = entriesOf<ledger::LoginFailed>(gate.ledger());

@@ -76,10 +76,8 @@ private slots:
     {
         const Gated gated;
         const RawClient client(gated.gate.port(), RawClient::Pace::ByteByByte);
-        for (const std::size_t encryption : {5680U, 5679U}) {
-            client.sendPacket(1234, encryption);
-            COMPARE_TEXT(client.receiveBytes(1), "N");
-        }
+        client.sendPacket(1234, 5680);
+        COMPARE_TEXT(client.receiveBytes(1), "N");
         client.sendStartup(asAgent());
         client.prove(Gate::password);
         std::string query;

@@ -1,4 +1,5 @@
 #include "gate/server/Observations.h"
+#include "support/MigrationProject.h"
 
 #include <libpq-fe.h>
 
@@ -71,6 +72,35 @@ private slots:
         makeCertificate("stranger", {});
         makeCertificate("server",
                         {"-CA", "authority.crt", "-CAkey", "authority.key", "-addext", "subjectAltName=IP:127.0.0.1"});
+    }
+
+    void offersACertificateOfItsOwnOnLoopback()
+    {
+        Gated gated;
+        const auto certificate = gated.gate.folder() / "state" / "loopback.crt";
+        const auto key = gated.gate.folder() / "state" / "loopback.key";
+        const auto url =
+            gated.gate.url() + "?sslmode=verify-full&channel_binding=require&sslrootcert=" + certificate.string();
+        COMPARE_TEXT(loginError(url), "");
+        COMPARE_TEXT(loginError(gated.gate.url() + "?sslmode=disable"), "");
+        QCOMPARE(std::filesystem::status(key).permissions(), os::privateFile);
+
+        const auto first = os::readFile(certificate);
+        gated.gate.restart();
+        COMPARE_TEXT(os::readFile(certificate), first);
+        os::writeFile(key, "damaged");
+        gated.gate.reload();
+        COMPARE_TEXT(loginError(url), "");
+    }
+
+    void servesTheSupabaseCliOverTls()
+    {
+        Gated gated;
+        MigrationProject project(MigrationTool::Supabase);
+        auto command = project.command(gated.gate.url() + "?sslmode=require");
+        command.arguments.emplace_back("--dry-run");
+        const auto result = os::run(command, std::chrono::milliseconds(patienceMilliseconds));
+        QVERIFY2(result.status == 0, (result.output + result.errors).c_str());
     }
 
     void encryptsBothSides()

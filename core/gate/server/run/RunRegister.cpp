@@ -52,12 +52,23 @@ void RunRegister::startClone(const std::shared_ptr<Entry>& entry, const std::sto
 {
     const auto& configured = m_services.config.targets.at(entry->target);
     const auto connections = m_services.targets.at(entry->target).connections;
+    // The rehearsal has a twin of its own, which connects to the target.
+    const auto place = connections->budget().tryTake(ConnectionBudget::Use::Agent);
+    if (!place) {
+        m_services.networkThread([entry, shortage = connections->budget().describeShortage()] {
+            if (const auto waiting = std::exchange(entry->ready, {})) {
+                waiting(fmt::format("A rehearsal needs one more connection, and {}.", shortage));
+            }
+        });
+        return;
+    }
     const twin::Options options{.targetUrl = configured.url,
                                 .applicationName = connections->applicationName(),
                                 .stateDir = m_services.config.stateDir,
                                 .programs = configured.postgresBin.value_or(""),
                                 .isEnabled = configured.hasTwin};
-    m_services.workers.rehearsing.post([this, entry, options, connections, stop, post = m_services.networkThread] {
+    m_services.workers.rehearsing.post([this, entry, options, connections, place, stop,
+                                        post = m_services.networkThread] {
         const auto ready = [&](const ReadyClone& clone) { post([this, entry, clone] { adoptClone(*entry, clone); }); };
         const auto trouble = stop.stop_requested() ? std::nullopt : keepRunClone(options, *connections, ready, stop);
         post([entry, trouble] {

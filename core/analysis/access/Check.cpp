@@ -3,10 +3,12 @@
 #include "access/advice/Advisors.h"
 #include "access/draft/Draft.h"
 #include "access/probe/Session.h"
+#include "access/scope/Baseline.h"
 #include "access/verdict/Case.h"
 #include "access/verdict/Offers.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <future>
@@ -85,6 +87,13 @@ Rules rulesFor(const RulesFile& file, postgres::Backend& catalog)
     return rules;
 }
 
+/// The twin has no superuser of the target's, but knows who they are.
+const profile::Profile& profileOf(const twin::WithheldPowers& withheld)
+{
+    return profile::detect(
+        [&](const std::string& role) { return withheld.contains(role) && withheld.at(role).contains("SUPERUSER"); });
+}
+
 std::set<std::string> rolesOfPersonas(const Rules& rules)
 {
     std::set<std::string> roles;
@@ -153,7 +162,9 @@ model::Access tryChange(const Change& change, const RulesFile& file, twin::Twin&
 
     const auto withheldAfter = changed->clone().withheldPowers();
     SchemaState after{changed->guarded([&] { return Graph(changed->catalog()); }), {}};
-    const auto rules = rulesFor(file, changed->catalog());
+    const auto& platform = profileOf(withheldBefore);
+    auto rules = rulesFor(file, changed->catalog());
+    addBaseline(rules, platform.baseline, after.graph);
     const auto scope =
         scopeOfChange(before.graph, after.graph, rules, rolesWithOtherPowers(withheldBefore, withheldAfter));
     auto advice = introducedAdvice(adviceBefore, advise(changed->catalog(), rolesOfPersonas(rules)));
@@ -167,7 +178,7 @@ model::Access tryChange(const Change& change, const RulesFile& file, twin::Twin&
     if (hasPast) {
         before.outlines = readOutlines(unchanged.emplace(twin, request, stop).catalog(), scope.inPlay);
     }
-    const auto plan = planSurvey(rules, scope, before, after);
+    const auto plan = planSurvey(rules, scope, before, after, platform.objectStore);
     const auto surveyOn = [&](std::optional<Stage>& stage, const SchemaState& state) {
         return stage ? stage->guarded([&] { return takeSurvey(stage->clone(), state, plan); }) : Survey();
     };
@@ -206,15 +217,25 @@ model::Access tryTarget(const RulesFile& file, twin::Twin& twin, const std::stop
     Stage stage(twin, {.lifetime = targetLifetime}, stop);
     return stage.guarded([&] {
         SchemaState state{Graph(stage.catalog()), {}};
-        const auto rules = rulesFor(file, stage.catalog());
-        const auto scope = scopeOfAll(state.graph, rules);
+        const auto& platform = profileOf(stage.clone().withheldPowers());
+        auto rules = rulesFor(file, stage.catalog());
+        addBaseline(rules, platform.baseline, state.graph);
+        auto scope = scopeOfAll(state.graph, rules);
+        const auto plumbing = leaveOutPlumbing(scope, rules, platform.baseline);
         state.outlines = readOutlines(stage.catalog(), scope.inPlay);
-        const auto plan = planSurvey(rules, scope, state, state);
+        const auto plan = planSurvey(rules, scope, state, state, platform.objectStore);
         const auto survey = takeSurvey(stage.clone(), state, plan);
         const CaseSide side{state, survey, stage.clone().withheldPowers()};
         auto opinion = opinionOn({plan, side, side, stage.clone().missing(), true});
         opinion.access.offers = offerRules(opinion.unruled, rules.personas, file, "", stage.catalog());
-        std::ranges::move(advise(stage.catalog(), rolesOfPersonas(rules)), std::back_inserter(opinion.access.findings));
+        if (!plumbing.empty()) {
+            opinion.access.tried.push_back(
+                fmt::format("Left out what {} grants in every project and does not serve: {}.", platform.name,
+                            fmt::join(plumbing, ", ")));
+        }
+        auto advice = advise(stage.catalog(), rolesOfPersonas(rules));
+        leaveOutPlatformAdvice(advice, platform.baseline);
+        std::ranges::move(advice, std::back_inserter(opinion.access.findings));
         return std::move(opinion.access);
     });
 }
@@ -266,7 +287,9 @@ model::Access checkTarget(const RulesFile& rules, twin::Twin& twin, const std::s
 std::vector<model::Finding> adviseOnTarget(const RulesFile& rules, postgres::Backend& target)
 {
     target.query("SET LOCAL search_path = pg_catalog, pg_temp");
-    return advise(target, rolesOfPersonas(rulesFor(rules, target)));
+    auto advice = advise(target, rolesOfPersonas(rulesFor(rules, target)));
+    leaveOutPlatformAdvice(advice, profileOfTarget(target).baseline);
+    return advice;
 }
 
 } // namespace countersign::access

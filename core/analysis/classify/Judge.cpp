@@ -28,6 +28,7 @@ Classification Judge::classify(const sql::Statement& statement)
         m_tracer.convert(type, m_place);
     }
     judge(statement.tree());
+    m_tracer.judgeBuckets(statement.tree());
     conclude();
     return std::move(m_result);
 }

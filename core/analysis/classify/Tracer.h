@@ -60,6 +60,8 @@ public:
     /// As change, for the code that it sets off but not the change itself.
     void followChange(const catalog::Relation& relation, catalog::Command command, const Defaults& defaults,
                       const Place& place);
+    /// For the statement itself, once all that it names has been resolved.
+    void judgeBuckets(sql::Node statement);
     /// SELECT … FOR UPDATE and the like, which bring in the policies for UPDATE of what they read.
     void lockRows(const Place& place);
     void run(const catalog::Code& code, const Place& place);
@@ -111,6 +113,7 @@ private:
     void followHooks(const catalog::Relation& relation, catalog::Command command, const Place& place);
     void followDefaults(const catalog::Relation& relation, const Defaults& defaults, const Place& place);
     void followSpread(const catalog::Relation& relation, catalog::Command command, const Place& place);
+    void followBuckets(const catalog::Relation& relation, catalog::Command command, const Place& place);
     void followComparisons(catalog::Oid oid, const Place& place);
 
     void followFunction(const catalog::Function& function, Place place);
@@ -137,6 +140,7 @@ private:
     std::optional<Place> m_firstUntypedValue;
     bool m_buildsArrays = false;
     bool m_locksRows = false;
+    bool m_storesBuckets = false;
     bool m_usedSearchPath = false;
 };
 

@@ -150,6 +150,7 @@ void Tracer::followChange(const Relation& relation, Command command, const Defau
     if (!place.isOnlyPlanned) {
         m_findings.rowEffects.insert({relation.qualifiedName(), command});
     }
+    followBuckets(relation, command, place);
     read(relation, place);
     if (command == Command::Insert || command == Command::Update) {
         followDefaults(relation, defaults, inside);

@@ -16,13 +16,20 @@ const Profile& supabase()
         .name = "Supabase",
         .secrecy = supabaseSecrecy(),
         .twin = supabaseTwinAllowances(),
+        .baseline = supabaseBaseline(),
+        .objectStore = supabaseObjectStore(),
     };
     return profile;
 }
 
 const Profile& detect(const catalog::Snapshot& snapshot)
 {
-    return snapshot.hasSuperuser("supabase_admin") ? supabase() : plainPostgres();
+    return detect([&](const std::string& role) { return snapshot.hasSuperuser(role); });
+}
+
+const Profile& detect(const std::function<bool(const std::string& role)>& isSuperuser)
+{
+    return isSuperuser("supabase_admin") ? supabase() : plainPostgres();
 }
 
 } // namespace countersign::profile

@@ -1,7 +1,11 @@
 #pragma once
 
+#include "profile/Baseline.h"
+#include "profile/ObjectStore.h"
 #include "profile/Secrecy.h"
 #include "profile/TwinAllowances.h"
+
+#include <functional>
 
 namespace countersign::catalog {
 class Snapshot;
@@ -14,6 +18,8 @@ struct Profile {
     std::string name;
     Secrecy secrecy;
     TwinAllowances twin;
+    Baseline baseline;
+    std::optional<ObjectStore> objectStore;
 };
 
 /// These live as long as the program.
@@ -22,5 +28,6 @@ const Profile& supabase();
 
 /// Goes only by what takes a superuser to change, so that no statement of a lesser login can choose the profile.
 const Profile& detect(const catalog::Snapshot& snapshot);
+const Profile& detect(const std::function<bool(const std::string& role)>& isSuperuser);
 
 } // namespace countersign::profile

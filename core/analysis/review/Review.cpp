@@ -5,6 +5,7 @@
 #include "impact/Queries.h"
 #include "impact/cost/Cost.h"
 #include "postgres/Savepoint.h"
+#include "review/PublicBuckets.h"
 #include "review/Verdict.h"
 #include "sql/Quoting.h"
 #include "sql/Scanner.h"
@@ -124,7 +125,9 @@ model::Evidence review(const Subject& subject, postgres::Backend& target, const 
 {
     auto [found, rehearsed] = assessImpact(subject, target, stop);
     noteWhatIsNotCompared(found, subject);
-    return {std::move(found), judgeAccess(subject, rehearsed, stop)};
+    auto access = judgeAccess(subject, rehearsed, stop);
+    notePublicBuckets(access, subject, target);
+    return {std::move(found), std::move(access)};
 }
 
 } // namespace countersign::review

@@ -23,7 +23,12 @@ QString describeValues(const std::vector<model::Value>& values)
 } // namespace
 
 Trial::Trial(const Database& database, const std::string& setup)
-    : m_connection(database.connect())
+    : Trial(database.connect(), setup)
+{
+}
+
+Trial::Trial(postgres::Connection connection, const std::string& setup)
+    : m_connection(std::move(connection))
 {
     m_connection.query("begin");
     if (!setup.empty()) {

@@ -13,6 +13,7 @@ class Trial {
 public:
     /// `setup` runs first, inside the transaction.
     explicit Trial(const Database& database, const std::string& setup = {});
+    explicit Trial(postgres::Connection connection, const std::string& setup = {});
 
     [[nodiscard]] postgres::Connection& connection() { return m_connection; }
     [[nodiscard]] std::string value(const std::string& query);

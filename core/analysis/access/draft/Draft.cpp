@@ -3,6 +3,7 @@
 #include "access/draft/Grants.h"
 #include "access/draft/Personas.h"
 #include "access/draft/Writing.h"
+#include "access/scope/Baseline.h"
 
 #include <algorithm>
 #include <list>
@@ -99,11 +100,20 @@ std::string draftRules(postgres::Backend& backend)
         text += "\n" + draft::headerLine(section, name) + "unconfirmed = true\n" + lines;
     };
     RuleDrafter drafter(source, personas);
+    const profile::Baseline& baseline = profileOfTarget(backend).baseline;
     for (const draft::Object& object : source.objects()) {
+        // What is the platform's gets a section only once the project has opened it.
+        const bool isPlatforms = baseline.schemas.contains(object.name.schema);
+        if (baseline.plumbing.contains(object.name.text())) {
+            continue;
+        }
         if (object.isFunction) {
-            addSection("functions", object.name, draft::callersLine(drafter.callersOf(object.name)));
+            if (const auto callers = drafter.callersOf(object.name); !callers.empty() || !isPlatforms) {
+                addSection("functions", object.name, draft::callersLine(callers));
+            }
         } else if (const draft::Relation* relation = source.relation(object.name)) {
-            if (const std::string lines = drafter.linesFor(*relation); !lines.empty() || !object.isPartition) {
+            if (const std::string lines = drafter.linesFor(*relation);
+                !lines.empty() || !(object.isPartition || isPlatforms)) {
                 addSection("tables", object.name, lines);
             }
         }

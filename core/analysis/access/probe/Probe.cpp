@@ -1,5 +1,6 @@
 #include "access/probe/Probe.h"
 
+#include "access/scope/Baseline.h"
 #include "sql/Quoting.h"
 
 #include <fmt/format.h>
@@ -257,6 +258,9 @@ void Probe::record(Faults& faults, const Showing& showing, const std::string& me
 std::string Probe::ruleRemark() const
 {
     const auto grant = fmt::format("{}.{}", actor.persona->name, keywordOf(m_operation));
+    if (isBaseline(*rule)) {
+        return fmt::format("Rule (the platform's baseline): {} is closed", specimen.name.text());
+    }
     if (!isGranted()) {
         return fmt::format("Rule (line {}): {} has no {}", rule->line, specimen.name.text(), grant);
     }

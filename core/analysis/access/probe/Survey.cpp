@@ -117,7 +117,7 @@ private:
 
     void populate()
     {
-        PopulationPlan plan{.constants = m_plan.constants, .mentioned = m_plan.mentioned};
+        PopulationPlan plan{.constants = m_plan.constants, .mentioned = m_plan.mentioned, .store = m_plan.store};
         for (const auto& [name, tables] : m_needs) {
             plan.tables.insert(tables.begin(), tables.end());
         }
@@ -221,13 +221,34 @@ private:
             session.become(actor);
             m_survey.people[persona.name] += actor.isPooled ? 0 : 1;
             for (auto& [name, examination] : m_examinations) {
-                examination.admit(session, actor);
+                if (!isReachedThroughStore(name)) {
+                    examination.admit(session, actor);
+                }
             }
             for (auto& [key, questions] : m_questions) {
                 askQuestions(questions, session, actor);
             }
         }
+        actThroughStore(session, cast.actors);
         m_survey.attemptCount += session.attemptCount();
+    }
+
+    [[nodiscard]] bool isReachedThroughStore(const Name& name) const
+    {
+        return m_plan.store.store != nullptr && name.schema == m_plan.store.store->schema;
+    }
+
+    /// The file service gets past its own guard, and leaves the decision to row security. Nothing else does.
+    void actThroughStore(Session& session, const std::vector<Actor>& actors)
+    {
+        for (auto& [name, examination] : m_examinations) {
+            for (auto actor : isReachedThroughStore(name) ? actors : std::vector<Actor>()) {
+                const auto& settings = m_plan.store.store->serviceSettings;
+                actor.settings.insert(settings.begin(), settings.end());
+                session.become(actor);
+                examination.admit(session, actor);
+            }
+        }
     }
 
     const twin::Clone& m_clone;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "access/probe/Tally.h"
+#include "access/rows/StorePlan.h"
 #include "access/scope/Schema.h"
 #include "access/scope/Scope.h"
 #include "twin/Clone.h"
@@ -18,9 +19,11 @@ struct SurveyPlan {
     std::set<std::string> mentioned;
     /// The routines whose answers are wanted.
     NodeKeys questioned;
+    StorePlan store;
 };
 
-SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState& before, const SchemaState& after);
+SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState& before, const SchemaState& after,
+                      const std::optional<profile::ObjectStore>& store);
 
 /// How a branch of a permissive policy fared.
 struct BranchTrial {

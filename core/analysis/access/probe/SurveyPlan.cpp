@@ -3,10 +3,35 @@
 #include <algorithm>
 
 namespace countersign::access {
+namespace {
 
-SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState& before, const SchemaState& after)
+StorePlan planStore(const profile::ObjectStore& store, const Rules& rules, const SchemaState& before,
+                    const SchemaState& after)
 {
-    SurveyPlan plan{rules, scope, {}, {}, {}, {}};
+    StorePlan plan{.store = &store};
+    const Name objects{store.schema, store.objects};
+    for (const auto* const state : {&before, &after}) {
+        for (const auto& passage : state->passagesOf(groundsOf(objects, state->graph, rules))) {
+            const bool isProjectsHelper = !passage.kind && passage.owner.name.schema != store.schema;
+            if (isProjectsHelper || (passage.kind == Clause::Kind::Policy && passage.owner.name == objects)) {
+                plan.read(passage.text);
+            }
+        }
+    }
+    if (const auto rule = rules.tables.find(objects); rule != rules.tables.end()) {
+        for (const auto& [who, grant] : rule->second.grants) {
+            plan.read(grant.rows + "\n;" + grant.becomes.value_or(""));
+        }
+    }
+    return plan;
+}
+
+} // namespace
+
+SurveyPlan planSurvey(const Rules& rules, const Scope& scope, const SchemaState& before, const SchemaState& after,
+                      const std::optional<profile::ObjectStore>& store)
+{
+    SurveyPlan plan{rules, scope, {}, {}, {}, {}, store ? planStore(*store, rules, before, after) : StorePlan()};
     for (const auto& [name, outline] : after.outlines) {
         const auto earlier = before.outlines.find(name);
         auto& lasting = plan.lastingColumns[name] = outline.columns;

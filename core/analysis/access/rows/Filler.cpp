@@ -20,10 +20,11 @@ bool isLooselyMet(const Table& table, const ForeignKey& key)
 
 } // namespace
 
-Filler::Filler(Workbench& bench, Schema& schema, Designer& designer, Seed seed)
+Filler::Filler(Workbench& bench, Schema& schema, Designer& designer, const StoreRows& store, Seed seed)
     : m_bench(bench)
     , m_schema(schema)
     , m_designer(designer)
+    , m_store(store)
     , m_seed(seed)
 {
 }
@@ -56,6 +57,8 @@ std::vector<Table*> Filler::parentsFirst() const
     for (auto& [name, table] : m_schema.tables) {
         starts.push_back(&table);
     }
+    // A file's path may hold the key of any other row.
+    std::ranges::stable_partition(starts, [this](const Table* table) { return !m_store.isObjects(*table); });
     std::ranges::stable_partition(starts, &Table::holdsPeople);
 
     std::vector<Table*> order;
@@ -99,8 +102,29 @@ void Filler::fill(Table& table)
         grow(table, 2);
         grow(table, 4);
     }
-    grow(table, std::numeric_limits<std::size_t>::max());
+    // First, so that no other row takes the name of a bucket.
+    if (m_store.isObjects(table) || m_store.isBuckets(table)) {
+        addToStore(table);
+    }
+    if (!m_store.isObjects(table)) {
+        grow(table, std::numeric_limits<std::size_t>::max());
+    }
     table.isFilled = true;
+}
+
+void Filler::addToStore(Table& table)
+{
+    const Design design = m_designer.designFor(table);
+    auto obstacle = design.obstacle;
+    if (!obstacle) {
+        obstacle = insertRows(m_bench, table,
+                              m_store.isObjects(table) ? m_store.objects(table, design, "file")
+                                                       : m_store.namedBuckets(table, design));
+        readRows(m_bench, table);
+    }
+    if (obstacle) {
+        m_obstacles[table.name] = *obstacle;
+    }
 }
 
 /// The design knows most constraints. Rows that break one of the others are made anew, more and more by chance.

@@ -44,9 +44,15 @@ private:
     {
         rows::findPeople(schema, plan.identities);
         rows::Designer designer(bench, schema, plan);
-        auto obstacles = rows::Filler(bench, schema, designer, plan.seed).fillAll();
+        const rows::StoreRows store(schema, plan);
+        auto obstacles = rows::Filler(bench, schema, designer, store, plan.seed).fillAll();
         for (const auto& [name, table] : schema.tables) {
-            Relation relation = describe(bench, table, designer.designFor(table), plan.seed);
+            const rows::Design design = designer.designFor(table);
+            Relation relation = describe(bench, table, design, store, plan.seed);
+            if (store.isObjects(table) && !table.rows.empty()) {
+                std::ranges::for_each(store.constants(),
+                                      [this](const auto& taken) { m_untakenConstants.erase(taken); });
+            }
             if (table.rows.empty()) {
                 relation.whyEmpty =
                     obstacles.try_emplace(name, "no row was found that meets all its constraints").first->second;
@@ -80,19 +86,24 @@ private:
     }
 
     static Relation describe(rows::Workbench& bench, const rows::Table& table, const rows::Design& design,
-                             rows::Seed seed)
+                             const rows::StoreRows& store, rows::Seed seed)
     {
         Relation relation;
         if (design.obstacle) {
             return relation;
         }
-        relation.newRows = rows::composeNewRows(table, design, rows::mix(seed, table.name.text()));
+        relation.newRows = store.isObjects(table)
+                               ? store.objects(table, design, "upload")
+                               : rows::composeNewRows(table, design, rows::mix(seed, table.name.text()));
         const bool isFullyDesigned =
             std::ranges::none_of(table.columns, &rows::Column::isGenerated) && table.checks.empty() &&
             !table.isPartitioned &&
             std::ranges::all_of(table.keys, [](const rows::Key& key) { return key.isPlain && !key.isPartial; });
         std::erase_if(relation.newRows,
                       [&](const RowValues& row) { return !isFullyDesigned && !rows::canInsert(bench, table, row); });
+        if (store.isObjects(table)) {
+            relation.values = store.moves(relation.newRows);
+        }
         for (const rows::Factor& factor : design.factors) {
             for (std::size_t place = 0; place < factor.columns.size(); ++place) {
                 relation.values.try_emplace(factor.columns[place], valuesOf(table, factor, place));

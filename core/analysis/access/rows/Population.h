@@ -1,5 +1,6 @@
 #pragma once
 
+#include "access/rows/StorePlan.h"
 #include "access/rules/Rules.h"
 #include "postgres/Backend.h"
 
@@ -23,6 +24,7 @@ struct PopulationPlan {
     /// other, which keeps tables small. Empty for every column.
     std::set<std::string> mentioned;
     std::uint64_t seed = 1;
+    StorePlan store;
 };
 
 /// The generated rows of one clone: few, varied, and valid under every constraint. The same plan on the same schema

@@ -57,6 +57,14 @@ private:
         return side.schema.passagesOf(side.schema.graph.closureOf({key}));
     }
 
+    /// The probes make the setting that it hinges on just where the file service does.
+    [[nodiscard]] bool isStoreGuard(const Passage& passage) const
+    {
+        const auto* const store = m_facts.plan.store.store;
+        return store != nullptr && passage.owner.name == Name{store->schema, store->guardFunction} &&
+               !m_facts.scope().changed.contains(passage.owner);
+    }
+
     void doubtHinges(const NodeKey& key)
     {
         const auto earlier = passagesBehind(m_facts.before, key);
@@ -66,7 +74,7 @@ private:
             const bool isOthers = passage.owner != key && passage.owner.kind == NodeKey::Kind::Relation &&
                                   passage.kind != Clause::Kind::View;
             const bool isPrior = !m_facts.isStanding && earlier.contains(passage) && !isOpenedWider(m_facts, key);
-            if (isOthers && (isPrior || existing.contains(passage))) {
+            if ((isOthers && (isPrior || existing.contains(passage))) || isStoreGuard(passage)) {
                 continue;
             }
             for (const auto& hinge : hingesOf(passage, m_facts)) {

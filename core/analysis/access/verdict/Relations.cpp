@@ -1,4 +1,5 @@
 #include "access/probe/Session.h"
+#include "access/scope/Baseline.h"
 #include "access/verdict/Case.h"
 
 #include <fmt/format.h>
@@ -67,8 +68,9 @@ public:
     void judge()
     {
         const bool isRuled = m_facts.rules().tables.contains(m_name);
+        const bool isStated = isRuled && !isBaseline(m_facts.rules().tables.at(m_name));
         const auto isPrivileged = [](const RelationSurvey* side) { return side != nullptr && side->isPrivileged; };
-        if (!isRuled && !isPrivileged(m_before) && !isPrivileged(m_after) &&
+        if (!isStated && !isPrivileged(m_before) && !isPrivileged(m_after) &&
             !m_facts.scope().changed.contains({.name = m_name})) {
             return;
         }
@@ -83,7 +85,7 @@ public:
         if (!isRuled && isWithinReach(*m_after)) {
             noteLackOfRule();
         }
-        if (isRuled || isWithinReach(*m_after)) {
+        if (isStated || isWithinReach(*m_after)) {
             for (const auto& obstacle : m_after->obstacles) {
                 m_opinion.addGap(obstacle, m_name);
             }

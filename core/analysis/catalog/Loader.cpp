@@ -165,7 +165,8 @@ private:
         function.argumentDefaults = row.code();
         function.isVariadic = row.flag();
         function.isSecurityDefiner = row.flag();
-        function.belongsToExtension = row.flag();
+        function.extension = row.text();
+        function.belongsToExtension = !function.extension.empty();
         function.supportFunctions = row.numbers();
     }
 
@@ -205,6 +206,7 @@ private:
         trigger.isBefore = (bits & Before) != 0;
         trigger.isForEachRow = (bits & ForEachRow) != 0;
         trigger.condition = row.code();
+        trigger.hasCredentials = row.flag();
     }
 
     void addConstraint(Fields& row)

@@ -1,6 +1,7 @@
 #include "catalog/NodeTree.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 namespace countersign::catalog {
@@ -14,12 +15,22 @@ constexpr Oid deleteCommand = 4;
 constexpr Oid conflictUpdates = 2;
 /// The values of SQLValueFunctionOp up to this one are dates and times.
 constexpr Oid lastClockKeyword = 8;
+/// The two forms of current_setting.
+constexpr std::array<Oid, 2> settingReaders{2077, 3294};
+/// A set of columns has each one's number plus this, which makes room for the system columns.
+constexpr int columnOffset = 7;
 
 /// A node whose closing brace is still to come.
 struct OpenNode {
     std::string_view type;
-    /// For a range table entry: its relation.
+    /// For a range table entry, or its permissions: the relation.
     Oid relation = 0;
+    /// For a call of current_setting: the function, the nodes opened directly within it, and a constant first argument.
+    Oid settingReader = 0;
+    int children = 0;
+    std::optional<std::string> firstArgument;
+    /// For a variable.
+    int column = 0;
     /// For a query.
     Oid target = 0;
     std::vector<Oid> rangeTable;
@@ -45,6 +56,9 @@ public:
         std::string_view previous;
         for (std::string_view token = next(); !token.empty(); token = next()) {
             if (token == "{") {
+                if (!m_open.empty()) {
+                    ++m_open.back().children;
+                }
                 m_open.push_back({.type = next()});
                 m_code.notifies = m_code.notifies || m_open.back().type.starts_with("NOTIFY");
             } else if (token == "}") {
@@ -58,6 +72,8 @@ public:
             sortUnique(*oids);
         }
         sortUnique(m_code.relations);
+        sortUnique(m_code.columns);
+        sortUnique(m_code.ownColumns);
         return std::move(m_code);
     }
 
@@ -93,6 +109,17 @@ private:
             while (const Oid oid = numberOf(next())) {
                 m_code.operators.push_back(oid);
             }
+        } else if (field == "selectedCols" && value == "(") {
+            next();
+            while (const Oid member = numberOf(next())) {
+                m_code.columns.push_back({m_open.back().relation, static_cast<int>(member) - columnOffset});
+            }
+        } else if (field == "varattno") {
+            m_open.back().column = value.starts_with('-') ? -1 : static_cast<int>(numberOf(value));
+        } else if (field == "varlevelsup" && std::ranges::count(m_open, "QUERY", &OpenNode::type) == numberOf(value)) {
+            m_code.ownColumns.push_back(m_open.back().column);
+        } else if (field == "constvalue" && numberOf(value) > 0) {
+            readConstant();
         } else if (field == "op" && m_open.back().type == "SQLVALUEFUNCTION") {
             m_code.readsClock = m_code.readsClock || numberOf(value) <= lastClockKeyword;
         } else if (field == "hasForUpdate") {
@@ -102,15 +129,33 @@ private:
         }
     }
 
+    /// A text is printed as its bytes in brackets, the first four of which are its length.
+    void readConstant()
+    {
+        constexpr std::size_t headerBytes = 4;
+        OpenNode* call = m_open.size() > 1 ? &m_open[m_open.size() - 2] : nullptr;
+        if (!call || call->settingReader == 0 || call->children != 1 || next() != "[") {
+            return;
+        }
+        std::string bytes;
+        for (std::string_view token = next(); !token.empty() && token != "]"; token = next()) {
+            bytes += static_cast<char>(numberOf(token));
+        }
+        if (bytes.size() > headerBytes) {
+            call->firstArgument = bytes.substr(headerBytes);
+        }
+    }
+
     void readNumber(std::string_view field, Oid number)
     {
         OpenNode& node = m_open.back();
         if (field.ends_with("funcid") || field.ends_with("fnoid") || field.ends_with("InRangeFunc") ||
             field == "tsmhandler") {
             m_code.functions.push_back(number);
+            node.settingReader = std::ranges::count(settingReaders, number) > 0 ? number : node.settingReader;
         } else if (field == "opno" || field == "eqop" || field == "sortop") {
             m_code.operators.push_back(number);
-        } else if (field == "relid" && node.type == "RANGETBLENTRY") {
+        } else if (field == "relid" && (node.type == "RANGETBLENTRY" || node.type == "RTEPERMISSIONINFO")) {
             node.relation = number;
         } else if (field == "resultRelation") {
             node.target = number;
@@ -152,6 +197,9 @@ private:
         }
         const OpenNode node = std::move(m_open.back());
         m_open.pop_back();
+        if (node.settingReader != 0) {
+            m_code.firstArguments.emplace_back(node.settingReader, node.firstArgument);
+        }
         if (node.relation != 0) {
             m_code.relations.push_back({node.relation, Command::Select});
         }

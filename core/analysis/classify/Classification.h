@@ -86,6 +86,11 @@ struct Classification {
     /// nextval outside the statement's own text.
     bool hasOtherEffects = false;
 
+    /// It reads a sensitive column or setting, which makes it `access` at the least.
+    bool readsSecret = false;
+    /// But for that, it would be a read.
+    bool onlyReadsSecret = false;
+
     TransactionControl control;
     std::optional<NameChange> nameChange;
     WallSetting wallSetting = WallSetting::None;
@@ -122,6 +127,9 @@ struct Classification {
     bool hasUnknownNames = false;
     /// The result depends on nothing but the text, its types and the snapshot, and leaves the classifier as it was.
     bool isReusable = false;
+
+    /// Whether it is no more than a read, be it of a secret.
+    [[nodiscard]] bool onlyReads() const { return statementClass == model::StatementClass::Read || onlyReadsSecret; }
 };
 
 } // namespace countersign::classify

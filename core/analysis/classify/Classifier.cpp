@@ -80,7 +80,8 @@ bool isHarmlessInput(postgres::Oid type, const Context& context)
     Tracer tracer(context, unit);
     tracer.convert(type, tracer.start());
     const Findings& findings = tracer.finish();
-    return findings.effects.empty() && findings.settings.empty() && !findings.hasUnknownNames;
+    return findings.effects.empty() && findings.secrets.empty() && findings.settings.empty() &&
+           !findings.hasUnknownNames;
 }
 
 } // namespace countersign::classify

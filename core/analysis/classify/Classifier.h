@@ -23,6 +23,9 @@ struct Context {
     std::optional<std::vector<std::string>> searchPath;
     /// `schema.name` of functions that the operator vouches for, which count as reads.
     std::vector<std::string> trustedFunctions;
+    /// `schema.relation` or `schema.relation.column`: secrets beyond the profile's, and those of its that are lifted.
+    std::vector<std::string> sensitive;
+    std::vector<std::string> notSensitive;
     /// Both give null for an unknown name, and may be left empty. The caller keeps them up to date with each
     /// NameChange.
     Lookup preparedStatement;

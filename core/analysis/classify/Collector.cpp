@@ -140,6 +140,11 @@ void Collector::visitOutputs(Node query, Node outputs, bool goesToClient)
         const Node value = output["val"];
         push(output["indirection"]);
         if (value.is("ColumnRef")) {
+            if (value["fields"].at(0).is("A_Star")) {
+                for (const std::string_view field : {"fromClause", "usingClause", "relation", "sourceRelation"}) {
+                    expand(query[field]);
+                }
+            }
             addColumn(value, goesToClient && !output["name"], true);
         } else if (value.is("FuncCall")) {
             visitCall(value);
@@ -148,6 +153,17 @@ void Collector::visitOutputs(Node query, Node outputs, bool goesToClient)
             push(value);
         }
     }
+}
+
+/// A subquery has outputs of its own, which say what it reads.
+void Collector::expand(Node fromItem)
+{
+    sql::walk(fromItem, [this](Node node) {
+        if (node["relname"]) {
+            m_found.expandedRanges.push_back((node["alias"] ? node["alias"]["aliasname"] : node["relname"]).text());
+        }
+        return node.is("JoinExpr") || node.is("RangeTableSample");
+    });
 }
 
 /// Without RECURSIVE, a query of a WITH sees only the names before its own.
@@ -212,6 +228,7 @@ void Collector::visitRelation(Node relation)
     }
     if (relation["alias"]["colnames"]) {
         addDerived(relation["alias"]);
+        expand(relation);
         m_found.usesAllColumns = true;
     }
     if (!m_isDefinition) {
@@ -234,6 +251,15 @@ void Collector::visitDerived(Node item)
 
 void Collector::visitJoin(Node join)
 {
+    if (join["isNatural"].flag() || join["alias"]["colnames"]) {
+        expand(join);
+    }
+    if (join["alias"]) {
+        m_found.joinNames.push_back(join["alias"]["aliasname"].text());
+    }
+    for (const Node column : join["usingClause"]) {
+        m_found.mentions.push_back({{}, column.text()});
+    }
     if (join["usingClause"] || join["isNatural"].flag()) {
         addOperator("=");
         std::ranges::copy(join["usingClause"].names(), std::back_inserter(m_found.columns));

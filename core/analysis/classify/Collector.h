@@ -29,6 +29,7 @@ private:
     void visitNestedQuery(sql::Node query);
     void visitQuery(sql::Node query, bool goesToClient);
     void visitOutputs(sql::Node query, sql::Node outputs, bool goesToClient);
+    void expand(sql::Node fromItem);
     void bind(sql::Node with);
     void pushDefinition(sql::Node cte);
     void addTarget(sql::Node statement);

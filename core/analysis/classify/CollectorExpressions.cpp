@@ -24,6 +24,9 @@ void Collector::visitColumn(Node column)
 void Collector::addColumn(Node column, bool goesToClient, bool isOutput)
 {
     const catalog::Name name = nameOf(column["fields"]);
+    if (!name.name.empty() || !name.schema.empty()) {
+        m_found.mentions.push_back(name);
+    }
     if (name.name.empty()) {
         m_found.usesAllColumns = m_found.usesAllColumns || !goesToClient;
         m_found.usesWholeRows = m_found.usesWholeRows || !isOutput;

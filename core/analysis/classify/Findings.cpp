@@ -16,6 +16,13 @@ void Findings::add(model::StatementClass statementClass, std::string reason)
     }
 }
 
+void Findings::addSecret(std::string reason)
+{
+    if (std::ranges::find(secrets, reason) == secrets.end()) {
+        secrets.push_back(std::move(reason));
+    }
+}
+
 model::StatementClass Findings::strictest() const
 {
     const auto found = std::ranges::max_element(effects, {}, &Finding::statementClass);

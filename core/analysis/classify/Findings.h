@@ -20,6 +20,8 @@ struct Finding {
 struct Findings {
     /// Only what is more than a read.
     std::vector<Finding> effects;
+    /// A reason for each secret that it reads.
+    std::vector<std::string> secrets;
     std::set<std::string> settings;
     std::set<RowEffect> rowEffects;
     bool hasOtherEffects = false;
@@ -33,6 +35,7 @@ struct Findings {
 
     /// Keeps only the first few reasons of each class.
     void add(model::StatementClass statementClass, std::string reason);
+    void addSecret(std::string reason);
     [[nodiscard]] model::StatementClass strictest() const;
     [[nodiscard]] bool has(model::StatementClass statementClass) const;
     [[nodiscard]] bool movesSearchPath() const;

@@ -79,6 +79,14 @@ void Judge::judge(Node tree)
 void Judge::conclude()
 {
     Findings& findings = m_tracer.finish();
+    m_result.readsSecret = !findings.secrets.empty();
+    m_result.onlyReadsSecret = m_result.readsSecret && findings.effects.empty();
+    // Whoever has a secret has the access that it gives. None is left out, however many reasons there are.
+    for (std::string& reason : findings.secrets) {
+        findings.effects.push_back({StatementClass::Access, std::move(reason)});
+    }
+    // A request records the values of the settings that its session has named.
+    std::erase_if(findings.settings, [this](const std::string& name) { return m_tracer.secrets().hasSetting(name); });
     m_result.statementClass = findings.strictest();
     m_result.classes = {m_result.statementClass};
     std::ranges::stable_sort(findings.effects, std::greater(), &Finding::statementClass);
@@ -88,7 +96,7 @@ void Judge::conclude()
     }
     m_result.settings.assign(findings.settings.begin(), findings.settings.end());
     m_result.rowEffects = findings.rowEffects;
-    m_result.hasOtherEffects = findings.hasOtherEffects;
+    m_result.hasOtherEffects = findings.hasOtherEffects || m_result.readsSecret;
     m_result.runsAlone = m_result.runsAlone || findings.endsTransaction;
     m_result.isUnsafeToDescribe = findings.isUnsafeToDescribe;
     m_result.hasUnknownNames = findings.hasUnknownNames;
@@ -192,6 +200,12 @@ void Judge::judgeCopy(Node tree)
     }
     references.relations.push_back(
         {tree["relation"], isIncoming ? catalog::Command::Insert : catalog::Command::Select, defaults});
+    if (!isIncoming && !tree["attlist"]) {
+        references.expandedRanges.push_back(tree["relation"]["relname"].text());
+    }
+    for (const Node column : isIncoming ? Node() : tree["attlist"]) {
+        references.mentions.push_back({{}, column.text()});
+    }
     references.addNested(tree["whereClause"]);
     resolve(references, m_place);
 }

@@ -275,6 +275,14 @@ void Judge::judgeRename(Node tree)
     const Name former =
         tree["relation"] ? nameOfRelation(tree["relation"]) : nameOf(object["objname"] ? object["objname"] : object);
     const bool renamesPart = tree["subname"] && tree["relation"];
+    for (const Relation* relation :
+         m_tracer.snapshot().relations(nameOfRelation(tree["relation"]), m_unit.searchPath)) {
+        const SecretList::Columns* secrets = m_tracer.secrets().columnsOf(*relation);
+        if (secrets && (!renamesPart || secrets->contains(tree["subname"].text()))) {
+            report(StatementClass::Access, "gives a secret of " + shown(relation->qualifiedName()) +
+                                               " another name, under which it may be read without an approval");
+        }
+    }
     Made renamed{.schema = std::string(tree["newschema"].text()),
                  .name = std::string(tree["newname"] && !renamesPart ? tree["newname"].text() : former.name),
                  .formerName = std::string(former.name)};

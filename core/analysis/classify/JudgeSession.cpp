@@ -105,6 +105,7 @@ void Judge::judgeTransactionSetting(const std::string& name, Node tree)
 void Judge::judgeShow(Node tree)
 {
     const std::string name = sql::lowerCase(tree["name"].text());
+    m_tracer.readSetting(name, m_place);
     if (name == "transaction_read_only") {
         m_result.wallSetting = WallSetting::ShowTransaction;
     } else if (name == "default_transaction_read_only") {

@@ -9,6 +9,7 @@ using sql::Node;
 
 void References::addStatement(Node tree)
 {
+    statement = tree;
     Collector(*this, false).collect(tree, true);
 }
 

@@ -52,6 +52,13 @@ struct References {
     std::vector<std::string_view> columns;
     /// The names of whatever has columns but is no relation: subqueries, functions, joins.
     std::vector<std::string_view> derivedNames;
+    /// Every column reference, with its qualifier for a schema. The name is empty for `*`.
+    std::vector<catalog::Name> mentions;
+    /// The aliases of relations all of whose columns are read without being named, as by a bare `*`.
+    std::vector<std::string_view> expandedRanges;
+    std::vector<std::string_view> joinNames;
+    /// The statement whose result goes to the client, if there is one.
+    sql::Node statement;
     /// The IntoClause of a SELECT INTO.
     sql::Node into;
     std::string_view unknownNodeType;

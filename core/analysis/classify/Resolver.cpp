@@ -115,6 +115,7 @@ void Resolver::resolveRelation(const RelationReference& reference)
         if (!m_place.link) {
             m_objects.push_back(relation->qualifiedName());
         }
+        resolveSecrets(reference, *relation);
         if (reference.command == Command::Select) {
             m_tracer.read(*relation, m_place);
         } else {

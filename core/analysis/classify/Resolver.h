@@ -55,6 +55,11 @@ private:
     [[nodiscard]] Argument argumentOf(sql::Node value) const;
     [[nodiscard]] catalog::Oid typeOfColumn(sql::Node column) const;
 
+    void resolveSecrets(const RelationReference& reference, const catalog::Relation& relation);
+    void resolveSecrets(const CallReference& reference, const catalog::Function& builtIn);
+    bool readsStatisticsOfOrdinaryTable(const catalog::Relation& relation);
+    bool describesOrdinaryTriggers(const CallReference& reference);
+
     /// A review takes on a session's custom settings, so reading one tells nothing about the session.
     bool readsCustomSetting(const catalog::Function& function, const CallReference& reference);
     void resolveSetConfig(const CallReference& reference);

@@ -93,6 +93,7 @@ void Resolver::callCandidate(const Function& function, const CallReference& refe
     if (isSetConfig(function)) {
         resolveSetConfig(reference);
     } else if (catalog::isBuiltIn(function.oid)) {
+        resolveSecrets(reference, function);
         if (!readsCustomSetting(function, reference)) {
             m_tracer.call(function.oid, m_place);
         }

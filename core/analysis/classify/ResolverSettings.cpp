@@ -27,6 +27,8 @@ void Resolver::resolveSetConfig(const CallReference& reference)
         name = settingSelectedBy(reference);
     }
     if (name) {
+        // With NULL for the value, it returns the one that the session started with.
+        m_tracer.readSetting(name, m_place);
         m_tracer.set(m_place, sql::lowerCase(*name), constantOf(arguments.at(1)));
     } else {
         m_tracer.report(m_place, StatementClass::Opaque, "changes a setting whose name is computed");

@@ -43,21 +43,26 @@ void Tracer::reportIncidental(const Place& place, StatementClass statementClass,
     }
 }
 
+std::string Tracer::subjectAt(const Place& place) const
+{
+    std::vector<const Link*> trail;
+    for (auto link = place.link; link; link = m_links[*link].previous) {
+        trail.push_back(&m_links[*link]);
+    }
+    std::string subject = trail.empty() ? "It" : shown(trail.back()->name);
+    for (std::size_t index = trail.size(); index > 1; --index) {
+        subject += fmt::format(" {} {}, which", trail[index - 2]->verb, shown(trail[index - 2]->name));
+    }
+    return subject;
+}
+
 void Tracer::reportRowWork(const Place& place, StatementClass statementClass, std::string_view deed)
 {
     if (statementClass == StatementClass::Read) {
         return;
     }
-    std::vector<const Link*> trail;
-    for (auto link = place.link; link; link = m_links[*link].previous) {
-        trail.push_back(&m_links[*link]);
-    }
-    std::string reason = trail.empty() ? "It" : shown(trail.back()->name);
-    for (std::size_t index = trail.size(); index > 1; --index) {
-        reason += fmt::format(" {} {}, which", trail[index - 2]->verb, shown(trail[index - 2]->name));
-    }
     const bool isOpaque = place.isHidden && statementClass > StatementClass::Write;
-    m_findings.add(isOpaque ? StatementClass::Opaque : statementClass, fmt::format("{} {}", reason, deed));
+    m_findings.add(isOpaque ? StatementClass::Opaque : statementClass, fmt::format("{} {}", subjectAt(place), deed));
     m_findings.isUnsafeToDescribe = m_findings.isUnsafeToDescribe || place.isReachedByParsing;
 }
 
@@ -76,6 +81,9 @@ void Tracer::adopt(const Findings& earlier)
 {
     for (const Finding& finding : earlier.effects) {
         m_findings.add(finding.statementClass, finding.reason);
+    }
+    for (const std::string& reason : earlier.secrets) {
+        m_findings.addSecret(reason);
     }
     m_findings.hasOtherEffects = m_findings.hasOtherEffects || !earlier.effects.empty();
     m_findings.settings.insert(earlier.settings.begin(), earlier.settings.end());
@@ -97,6 +105,12 @@ bool Tracer::isFirstVisit(Visit visit, Oid oid, const Place& place, catalog::Com
 }
 
 void Tracer::run(const catalog::Code& code, const Place& place)
+{
+    readSecretsOf(code, place);
+    followCode(code, place);
+}
+
+void Tracer::followCode(const catalog::Code& code, const Place& place)
 {
     bool passesAnyType = false;
     for (const Oid oid : code.functions) {

@@ -2,6 +2,7 @@
 
 #include "classify/Classifier.h"
 #include "classify/References.h"
+#include "classify/SecretList.h"
 #include "classify/TypesInPlay.h"
 #include "classify/Unit.h"
 #include "sql/Parser.h"
@@ -75,6 +76,14 @@ public:
     /// Code that is not in the catalog: `language` and `source` are as a function's.
     void runSource(std::string_view language, const std::string& source, const Place& place);
 
+    const SecretList& secrets();
+    /// Reports those of the relation's sensitive columns that are read.
+    void readColumns(const catalog::Relation& relation, const std::function<bool(std::string_view)>& isRead,
+                     const Place& place);
+    /// `name` is absent where it is not known.
+    void readSetting(const std::optional<std::string>& name, const Place& place);
+    void readTriggerDefinitions(const Place& place);
+
     /// Does `action` only if values of all these types turn out to be in play.
     void whenSupplied(std::vector<catalog::Oid> wanted, std::function<void()> action);
     /// Notes that a statement works on values, and so may cast them or read literals as the types in play.
@@ -108,6 +117,13 @@ private:
     void followCasts();
     void followUntypedValues();
 
+    [[nodiscard]] std::string subjectAt(const Place& place) const;
+    void reveal(const Place& place, std::string_view secret);
+    void readColumns(const catalog::Relation& relation, std::span<const int> numbers, const Place& place);
+    void readSecretsOf(const catalog::Code& code, const Place& place);
+    void readSecretsCopiedTo(const catalog::Relation& materializedView, const Place& place);
+    void followCode(const catalog::Code& code, const Place& place);
+
     void followRead(const catalog::Relation& relation, const Place& place);
     void followPolicies(const catalog::Relation& relation, catalog::Command command, const Place& place);
     void followHooks(const catalog::Relation& relation, catalog::Command command, const Place& place);
@@ -126,6 +142,11 @@ private:
     bool m_trustsPaths;
     Findings m_findings;
     TypesInPlay m_types;
+
+    /// Made at first use.
+    std::shared_ptr<const SecretList> m_secrets;
+    /// The materialized views whose sources have been searched for secrets.
+    std::shared_ptr<std::set<catalog::Oid>> m_copies;
 
     std::vector<Link> m_links;
     std::list<std::function<void()>> m_pending;

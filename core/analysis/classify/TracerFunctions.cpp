@@ -30,10 +30,14 @@ void Tracer::call(Oid oid, const Place& place)
         m_findings.hasSideEffects = true;
         return;
     }
+    const bool staysUncalled = place.isOnlyPlanned && function->volatility == catalog::Volatility::Volatile;
+    if (const auto does = outletOf(*function, snapshot()); does && !staysUncalled) {
+        report(through(place, "calls", function->name), StatementClass::Opaque, *does);
+        return;
+    }
     if (const auto conduct = conductOf(*function, snapshot())) {
         m_findings.hasSideEffects = m_findings.hasSideEffects || hasSideEffects(*function);
         m_findings.isVolatile = m_findings.isVolatile || function->volatility == catalog::Volatility::Volatile;
-        const bool staysUncalled = place.isOnlyPlanned && function->volatility == catalog::Volatility::Volatile;
         if (conduct->statementClass != StatementClass::Read && !staysUncalled) {
             const Place inside = through(place, "calls", function->name);
             if (conduct->comesWithRows) {
@@ -165,7 +169,9 @@ void Tracer::addBodyStatement(sql::Node tree, References& references, const Plac
     } else if (tree.is("TruncateStmt")) {
         const catalog::Name first = nameOfRelation(tree["relations"].at(0));
         report(place, StatementClass::Opaque, "empties " + shown(sql::quoteQualified(first.schema, first.name)));
-    } else if (!tree.is("VariableShowStmt")) {
+    } else if (tree.is("VariableShowStmt")) {
+        readSetting(std::string(tree["name"].text()), place);
+    } else {
         report(place, StatementClass::Opaque, "runs a command other than a query");
     }
 }

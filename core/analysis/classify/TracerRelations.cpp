@@ -54,7 +54,9 @@ std::string_view verbOf(Command command)
 
 void Tracer::read(const Relation& relation, const Place& place)
 {
-    if (catalog::isBuiltIn(relation.oid)) {
+    if (relation.kind == RelationKind::Toast) {
+        reveal(place, shown(relation.qualifiedName()) + " (the long values of a table, whichever its columns)");
+    } else if (catalog::isBuiltIn(relation.oid)) {
         m_findings.dependsOnSession = m_findings.dependsOnSession || isSessionView(relation.name);
     } else if (isFirstVisit(Visit::Read, relation.oid, place)) {
         m_pending.emplace_back(
@@ -69,8 +71,14 @@ void Tracer::followRead(const Relation& relation, const Place& place)
     }
     for (const catalog::Rule& rule : relation.rules) {
         if (rule.event == Command::Select && relation.kind == RelationKind::View) {
-            run(rule.code, hidden(place));
+            if (!secrets().describes(relation)) {
+                readSecretsOf(rule.code, place);
+            }
+            followCode(rule.code, hidden(place));
         }
+    }
+    if (relation.kind == RelationKind::MaterializedView) {
+        readSecretsCopiedTo(relation, place);
     }
     if (relation.hasRowSecurity) {
         followPolicies(relation, Command::Select, place);
@@ -113,7 +121,9 @@ void Tracer::followPolicies(const Relation& relation, Command command, const Pla
 {
     for (const catalog::Policy& policy : relation.policies) {
         if (relation.hasRowSecurity && policy.command.value_or(command) == command) {
-            run(policy.code, hidden(through(place, "has the policy", policy.name)));
+            const Place inside = hidden(through(place, "has the policy", policy.name));
+            readColumns(relation, policy.code.ownColumns, inside);
+            run(policy.code, inside);
         }
     }
 }
@@ -151,6 +161,10 @@ void Tracer::followChange(const Relation& relation, Command command, const Defau
         m_findings.rowEffects.insert({relation.qualifiedName(), command});
     }
     followBuckets(relation, command, place);
+    // The error of a failed constraint quotes the whole row, so no standing rule may pass this.
+    if (command == Command::Update && secrets().columnsOf(relation)) {
+        m_findings.hasOtherEffects = true;
+    }
     read(relation, place);
     if (command == Command::Insert || command == Command::Update) {
         followDefaults(relation, defaults, inside);

@@ -154,7 +154,7 @@ public:
                 return std::move(m_impact);
             }
             const auto& statement = statements[index];
-            if (statement.classification.statementClass != StatementClass::Read) {
+            if (!statement.classification.onlyReads()) {
                 add(index, examine(statement));
             }
             m_history.record(statement.classification);

@@ -4,6 +4,7 @@
 #include "impact/Queries.h"
 #include "impact/Syntax.h"
 #include "postgres/Savepoint.h"
+#include "sql/Quoting.h"
 
 #include <fmt/format.h>
 
@@ -30,6 +31,9 @@ constexpr double hopelessCost = 5e6;
 
 std::string objectionTo(const classify::Classification& found)
 {
+    if (found.onlyReadsSecret) {
+        return "finding its rows would read a secret";
+    }
     if (found.statementClass != model::StatementClass::Read) {
         return "finding its rows would be more than a read" +
                (found.reasons.empty() ? "" : ": " + found.reasons.front());
@@ -214,12 +218,18 @@ bool Prober::isRepeatable(const std::string& query, const Bindings& bindings)
     return probe.objection.empty() && probe.doubt.empty() && !probe.readsClock;
 }
 
+bool Prober::isSecret(const Relation& relation, const Column& column)
+{
+    const auto script = parseOne(fmt::format("select {} from {}", sql::quoteIdentifier(column.name), relation.name));
+    return !script || m_classifier.inspect(script->statements().front()).readsSecret;
+}
+
 bool Prober::changesNothing(const std::string& query)
 {
     const auto [entry, isNew] = m_changesNothing.emplace(query, false);
     if (const auto script = isNew ? parseOne(query) : std::nullopt) {
         const auto found = m_classifier.inspect(script->statements().front());
-        entry->second = found.statementClass == model::StatementClass::Read && !found.hasUnknownNames;
+        entry->second = found.onlyReads() && !found.hasUnknownNames;
     }
     return entry->second;
 }

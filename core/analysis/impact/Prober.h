@@ -61,6 +61,9 @@ public:
     /// Whether the query, if it ran, would change no row. Sends nothing.
     bool changesNothing(const std::string& query);
 
+    /// Whether reading the column would read a secret. Sends nothing.
+    bool isSecret(const Relation& relation, const Column& column);
+
     /// Whether the review was told to stop, or has used up all of its time.
     [[nodiscard]] bool hasGivenUp() const;
 

@@ -1,6 +1,7 @@
 #include "impact/Sampling.h"
 
 #include "impact/Queries.h"
+#include "model/Secrets.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -13,6 +14,12 @@ namespace {
 
 constexpr int sampleRows = 5;
 constexpr int longestValue = 200;
+
+/// Stands in a query for a sensitive value, which is therefore never fetched.
+std::string mask()
+{
+    return fmt::format("'{}'::pg_catalog.text", model::maskedValue);
+}
 
 /// The value as its type prints it, which a cast to text does not always give.
 std::string shown(std::size_t position)
@@ -31,14 +38,11 @@ std::string differs(std::size_t before, std::size_t after)
 }
 
 /// Gives the old values, the new ones, how many joined rows match the row, and then the `comparisons`.
-std::string sampleQuery(const Selection& selection, const std::vector<Column>& columns,
+std::string sampleQuery(const Selection& selection, const std::vector<std::string>& oldValues,
                         const std::vector<std::string>& newValues, const std::vector<std::string>& comparisons)
 {
     const auto& write = selection.write;
-    std::vector<std::string> inner;
-    for (const auto& column : columns) {
-        inner.push_back(selection.column(column.name));
-    }
+    std::vector<std::string> inner = oldValues;
     std::vector<std::string> computed;
     for (const auto& value : newValues) {
         inner.push_back(fmt::format("countersign_new.countersign_{}", computed.size()));
@@ -95,18 +99,21 @@ Sampling takeSample(const Selection& selection, Relations& relations, Prober& pr
 
     // For each column, where a row of the answer has its value after the update.
     std::vector<std::optional<std::size_t>> after;
+    std::vector<std::string> oldValues;
     std::vector<std::string> newValues;
     std::vector<std::string> comparisons;
     for (const auto& column : columns) {
         sample.columns.push_back(column.name);
+        const bool isSecret = prober.isSecret(relation, column);
+        oldValues.push_back(isSecret ? mask() : selection.column(column.name));
         if (!isUpdate) {
             continue;
         }
         if (selection.assignmentTo(column.name) == nullptr && !column.isComputed) {
             after.emplace_back(after.size());
-        } else if (const auto value = storedValue(selection, column, prober)) {
+        } else if (const auto value = isSecret ? mask() : storedValue(selection, column, prober)) {
             after.emplace_back(columns.size() + newValues.size());
-            comparisons.push_back(differs(after.size() - 1, *after.back()));
+            comparisons.push_back(isSecret ? "true" : differs(after.size() - 1, *after.back()));
             newValues.push_back(*value);
         } else {
             after.emplace_back();
@@ -114,7 +121,7 @@ Sampling takeSample(const Selection& selection, Relations& relations, Prober& pr
         }
     }
 
-    auto answer = prober.ask(sampleQuery(selection, columns, newValues, comparisons), selection.bindings);
+    auto answer = prober.ask(sampleQuery(selection, oldValues, newValues, comparisons), selection.bindings);
     if (!answer) {
         return noSample(relation, answer);
     }
@@ -149,7 +156,7 @@ Sampling takeSample(const Selection& insert, const NewRows& rows, Relations& rel
     for (const auto& column : relations.columns(relation)) {
         sample.columns.push_back(column.name);
         if (rows.has(column.name)) {
-            values.push_back(shown(names.size()));
+            values.push_back(prober.isSecret(relation, column) ? mask() : shown(names.size()));
             names.push_back(fmt::format("v{}", names.size()));
         } else {
             values.emplace_back("null");

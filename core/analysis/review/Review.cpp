@@ -107,7 +107,8 @@ void noteWhatIsNotCompared(model::Impact& found, const Subject& subject)
     const auto changesMoreThanRows = [](const StatementFacts& facts) {
         const auto statementClass = facts.classification.statementClass;
         return facts.mayChangeSchema() ||
-               (statementClass > StatementClass::Write && statementClass != StatementClass::Destructive);
+               (statementClass > StatementClass::Write && statementClass != StatementClass::Destructive &&
+                !facts.classification.onlyReadsSecret);
     };
     const bool isCompared = !subject.request.runsAlone && (found.isRehearsed || found.terms);
     if (!isCompared && std::ranges::any_of(subject.statements, changesMoreThanRows)) {

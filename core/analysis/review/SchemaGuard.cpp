@@ -1,5 +1,6 @@
 #include "review/SchemaGuard.h"
 
+#include "model/Secrets.h"
 #include "review/Keywords.h"
 #include "sql/Scanner.h"
 
@@ -34,7 +35,7 @@ bool isWrite(const model::Statement& statement)
 bool changesOnlyRows(const model::Statement& statement)
 {
     return statement.statementClass <= model::StatementClass::Write ||
-           statement.statementClass == model::StatementClass::Destructive;
+           statement.statementClass == model::StatementClass::Destructive || model::onlyReadsSecrets(statement);
 }
 
 bool commits(const model::Statement& statement)

@@ -18,7 +18,7 @@ using model::StatementClass;
 bool mayChangeAccess(const StatementFacts& facts)
 {
     const auto& found = facts.classification;
-    if (found.statementClass == StatementClass::Read) {
+    if (found.onlyReads()) {
         return false;
     }
     const auto isSystemCatalog = [](const std::string& name) { return name.starts_with("pg_catalog.pg_"); };

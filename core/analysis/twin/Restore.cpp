@@ -191,6 +191,7 @@ private:
     void finish()
     {
         m_superuser.query(embedded::twin::disarm);
+        m_superuser.query(embedded::twin::maskWebhooks);
         // The login is about to go. What it still owns has an owner that could not be set.
         m_superuser.query(fmt::format("REASSIGN OWNED BY {} TO {}", m_login.name, everyoneRole));
         m_superuser.query("DROP OWNED BY " + m_login.name);

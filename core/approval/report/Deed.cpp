@@ -1,5 +1,6 @@
 #include "report/Deed.h"
 
+#include "model/Secrets.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 
@@ -159,7 +160,8 @@ bool isDefinition(const model::Statement& statement)
 bool mayChangeSchema(const model::Request& request)
 {
     return std::ranges::any_of(request.statements, [](const model::Statement& statement) {
-        return statement.statementClass >= model::StatementClass::Schema && !isRowStatement(statement);
+        return statement.statementClass >= model::StatementClass::Schema && !isRowStatement(statement) &&
+               (isDefinition(statement) || !model::onlyReadsSecrets(statement));
     });
 }
 

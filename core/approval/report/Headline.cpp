@@ -1,5 +1,6 @@
 #include "report/Headline.h"
 
+#include "model/Secrets.h"
 #include "report/AccessWording.h"
 #include "report/Deed.h"
 #include "report/SchemaDeeds.h"
@@ -111,12 +112,23 @@ void addRows(Deeds& deeds, Deeds& idle, const model::Impact& impact, RowAction a
 }
 
 /// The statements of one class that neither the row counts nor the rehearsal speak for.
+void addSecrets(Deeds& deeds, const model::Request& request)
+{
+    for (const model::Statement& statement : request.statements) {
+        for (std::string& secret : model::secretsReadBy(statement)) {
+            std::erase(secret, '`');
+            deeds.push_back({"Reads the secret " + nameList({secret}), "Read a secret"});
+        }
+    }
+}
+
 void addStatements(Deeds& deeds, const model::Request& request, StatementClass statementClass)
 {
     const model::Impact& impact = request.evidence.impact;
     for (std::size_t index = 0; index < request.statements.size(); ++index) {
         const model::Statement& statement = request.statements[index];
-        if (statement.statementClass != statementClass) {
+        if (statement.statementClass != statementClass ||
+            (model::onlyReadsSecrets(statement) && !isDefinition(statement))) {
             continue;
         }
         const auto isNamed = [&](const model::RowChange& change) {
@@ -153,6 +165,7 @@ Deeds deedsOf(const model::Request& request, const Deeds& seen)
         const auto place = std::min(deeds.size(), deedsInHeadline - 1);
         deeds.insert(deeds.begin() + static_cast<std::ptrdiff_t>(place), seen.begin(), seen.end());
     }
+    addSecrets(deeds, request);
     add(schema.stalls);
     addRows(deeds, idle, impact, RowAction::Update, "Update");
     add(dropsLead ? Deeds() : schema.drops);

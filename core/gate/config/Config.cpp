@@ -103,10 +103,25 @@ model::Mode readMode(const Section& target)
     return *mode;
 }
 
+std::vector<std::string> readSecretNames(const Section& target, std::string_view key)
+{
+    auto names = target.texts(key).value_or(std::vector<std::string>());
+    for (const std::string& name : names) {
+        const auto dots = std::ranges::count(name, '.');
+        if (dots < 1 || dots > 2 || ('.' + name + '.').find("..") != std::string::npos ||
+            name.find_first_of("*\"") != std::string::npos) {
+            target.fail(key, R"(must name each relation or column with its schema, and with no quotes or wildcards, )"
+                             R"(as "billing.cards" or "public.users.api_key")");
+        }
+    }
+    return names;
+}
+
 Target readTarget(const std::string& name, const Section& section)
 {
     section.allowOnly({"url", "url_file", "ca_file", "max_connections", "environment", "mode", "access_rules",
-                       "approvals", "trusted_functions", "reads", "twin", "postgres_bin", "migration_bookkeeping"});
+                       "approvals", "trusted_functions", "sensitive", "not_sensitive", "reads",
+                       "twin", "postgres_bin", "migration_bookkeeping"});
     Target target;
     target.name = name;
     target.url = readUrl(section);
@@ -119,6 +134,8 @@ Target readTarget(const std::string& name, const Section& section)
     if (!std::ranges::all_of(target.trustedFunctions, isQualifiedName)) {
         section.fail("trusted_functions", R"(must name each function with its schema and no brackets, as "auth.uid")");
     }
+    target.sensitive = readSecretNames(section, "sensitive");
+    target.notSensitive = readSecretNames(section, "not_sensitive");
     const std::string reads = section.text("reads").value_or("counted");
     if (reads != "counted" && reads != "full") {
         section.fail("reads", R"(must be "counted" or "full")");

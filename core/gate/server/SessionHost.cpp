@@ -59,6 +59,8 @@ void SessionHost::reconfigure()
     // A run must see each of its writes, those that the mode would pass included.
     m_terms.mode = m_terms.runPass.run && target.mode == model::Mode::Write ? model::Mode::Strict : target.mode;
     m_terms.trustedFunctions = target.trustedFunctions;
+    m_terms.sensitive = target.sensitive;
+    m_terms.notSensitive = target.notSensitive;
     m_terms.holdTimeout = config.holdTimeout;
     m_terms.lockTimeout = config.lockTimeout;
     m_terms.limits = config.limits;

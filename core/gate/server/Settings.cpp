@@ -102,6 +102,8 @@ void listTarget(SettingList& list, const config::Target& target)
     list.add(prefix + "reads", target.recordsReadsInFull ? "full" : "counted");
     list.addPath(prefix + "access_rules", target.accessRules);
     list.addList(prefix + "trusted_functions", target.trustedFunctions);
+    list.addList(prefix + "sensitive", target.sensitive);
+    list.addList(prefix + "not_sensitive", target.notSensitive);
     list.add(prefix + "twin", target.hasTwin ? "true" : "false");
     list.addPath(prefix + "postgres_bin", target.postgresBin);
     list.add(prefix + "migration_bookkeeping", target.passesBookkeeping ? "true" : "");

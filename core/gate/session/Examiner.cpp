@@ -102,7 +102,10 @@ Task<> Examiner::replan(std::shared_ptr<Batch> batch, std::shared_ptr<Examinatio
 {
     const auto& terms = m_link.host().terms();
     const auto& pipeline = m_link.pipeline();
-    examination->context = {.snapshot = m_catalog.snapshot(), .trustedFunctions = terms.trustedFunctions};
+    examination->context = {.snapshot = m_catalog.snapshot(),
+                            .trustedFunctions = terms.trustedFunctions,
+                            .sensitive = terms.sensitive,
+                            .notSensitive = terms.notSensitive};
     if (examination->searchPath) {
         examination->context.searchPath = examination->searchPath->effective;
     }

@@ -30,6 +30,8 @@ struct Terms {
     RunPass runPass;
     model::Mode mode = model::Mode::ReadOnly;
     std::vector<std::string> trustedFunctions;
+    std::vector<std::string> sensitive;
+    std::vector<std::string> notSensitive;
     std::chrono::milliseconds holdTimeout{};
     std::chrono::milliseconds lockTimeout{};
     config::Limits limits;

@@ -304,15 +304,18 @@ private:
 
     ClassificationPointer classify(const Statement& statement, Use use, const Portal* portal)
     {
-        const auto& snapshot = m_circumstances.context.snapshot;
+        const auto& context = m_circumstances.context;
+        const auto& snapshot = context.snapshot;
+        const auto lists = std::tie(context.trustedFunctions, context.sensitive, context.notSensitive);
         // What was found without the search path takes a name for every relation that it could mean.
-        auto result = m_circumstances.context.searchPath ? nullptr : statement.cached;
+        auto result = context.searchPath || statement.cachedUnder != lists ? nullptr : statement.cached;
         if (!result || !m_classifier.isPristine() || statement.cachedFor.lock() != snapshot) {
             const bool wasPristine = m_classifier.isPristine();
             result = classifyAfresh(statement, use, portal);
             if (wasPristine && result->isReusable) {
                 statement.cached = result;
                 statement.cachedFor = snapshot;
+                statement.cachedUnder = lists;
             }
         }
         m_plan.usesCatalog = m_plan.usesCatalog || result->usesCatalog;

@@ -1,5 +1,7 @@
 #include "session/ReceiptWarrant.h"
 
+#include "model/Secrets.h"
+
 #include <algorithm>
 
 namespace countersign::session {
@@ -43,8 +45,8 @@ bool ReceiptWarrant::holdsPassword(const model::Request& request)
         return text && text->find(redactionMark) != std::string::npos;
     };
     return std::ranges::any_of(request.statements, [&](const model::Statement& statement) {
-        return isRedacted(statement.sql) || isRedacted(statement.resolvedSql) ||
-               std::ranges::any_of(statement.parameters, isRedacted);
+        return !model::secretsReadBy(statement).empty() || isRedacted(statement.sql) ||
+               isRedacted(statement.resolvedSql) || std::ranges::any_of(statement.parameters, isRedacted);
     });
 }
 

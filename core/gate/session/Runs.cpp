@@ -155,7 +155,7 @@ void Runs::noteFailure(Run& run)
     const auto& error = m_link.pipeline().failure();
     if (error && !run.failure) {
         // An error can quote a password without the words around it by which it could be recognised.
-        const auto message = run.warrant->hasPassword() ? "The server's message may quote a password."
+        const auto message = run.warrant->hasPassword() ? "The server's message may quote a password or a secret."
                                                         : m_link.host().redactor()(error->message());
         run.failure = fmt::format("{} ({})", message, error->sqlState());
     }

@@ -27,6 +27,8 @@ struct Statement {
     /// A reusable classification, and the catalog that it holds for.
     mutable ClassificationPointer cached;
     mutable std::weak_ptr<const catalog::Snapshot> cachedFor;
+    /// The trusted functions, and the secrets listed and lifted, at that time. A reload may change them.
+    mutable std::tuple<std::vector<std::string>, std::vector<std::string>, std::vector<std::string>> cachedUnder;
     /// What its reads are counted under. Empty until the first.
     mutable std::string shape;
 };

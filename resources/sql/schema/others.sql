@@ -114,8 +114,11 @@ join (
     where datname = current_database()
     union all
     select tableoid, setrole, setdatabase::int8, 'settings', target,
-           (select string_agg(format('ALTER %s SET %s;', target, setting), E'\n' order by setting collate "C")
-            from unnest(setconfig) setting),
+           (select string_agg(format('ALTER %s SET %s;', target, shown), E'\n' order by setting collate "C")
+            from unnest(setconfig) setting,
+                 lateral (select case when setting ~* '^[^=]*[.][^=]*(secret|password|key|token)'
+                                      then split_part(setting, '=', 1) || '=redacted:' || md5(setting)
+                                      else setting end) s(shown)),
            null, case setrole when 0 then current_database() else pg_get_userbyid(setrole) end, null, null, null
     from pg_db_role_setting,
          lateral (select concat_ws(' IN ', case when setrole <> 0 then 'ROLE ' || setrole::regrole

@@ -19,7 +19,17 @@ join lateral (
     union all
     select 'trigger', l.label, tgrelid, 0,
            concat_ws(E'\n',
-               case when tgisinternal then null when w.is_free then pg_get_triggerdef(g.oid, true) || ';' else '--' end,
+               case when tgisinternal then null when w.is_free then
+                   -- A webhook's keys show only as digests, as the twin has them.
+                   case when encode(tgargs, 'escape') !~ '://|"redacted"' then pg_get_triggerdef(g.oid, true) else
+                       substring(pg_get_triggerdef(g.oid, true) from '^(.*EXECUTE FUNCTION [^(]*)[(]') || (
+                           select '(' || string_agg(quote_literal(
+                               case when argument ~* 'auth|bearer|key|token|secret|password|signature|cookie|"x-|[?@]'
+                                    then format('{"redacted": "%s"}', md5(argument)) else argument end),
+                               ', ' order by place) || ')'
+                           from string_to_table(encode(tgargs, 'escape'), E'\\000') with ordinality a(argument, place)
+                           where place <= tgnargs)
+                   end || ';' else '--' end,
                'ALTER TABLE ' || tgrelid::regclass
                    || case tgenabled when 'D' then ' DISABLE' when 'R' then ' ENABLE REPLICA' when 'A' then ' ENABLE ALWAYS' end
                    || ' TRIGGER ' || l.label || ';')

@@ -151,6 +151,8 @@ void ConfigTest::namesTheLineAndHidesPasswords_data()
     row("text for number", app + "approvals = '2'", "line 3: `targets.app.approvals` must be a whole number");
     row("no approvals", app + "approvals = 0", "line 3: `targets.app.approvals` must be a whole number");
     row("bare function", app + "trusted_functions = ['uid']", "line 3: `targets.app.trusted_functions` must name");
+    row("bare secret", app + "sensitive = ['cards']", "line 3: `targets.app.sensitive` must name");
+    row("wildcard", app + "not_sensitive = ['auth.*']", "line 3: `targets.app.not_sensitive` must name");
     row("mode", app + "mode = 'hunter2'", "line 3: `targets.app.mode` must be");
     for (const char* duration : {"15", "'15'", "'0s'", "'-1s'", "'1.5h'", "'1h30m'", "'99999999999999999d'"}) {
         row(duration, QString("hold_timeout = ") + duration, "line 1: `hold_timeout` must be a duration");

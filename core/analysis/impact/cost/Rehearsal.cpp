@@ -26,7 +26,7 @@ constexpr std::size_t mostRehearsalNotes = 20;
 bool isPassedOver(const Line& line)
 {
     const auto& found = line.classification;
-    if (found.statementClass == model::StatementClass::Read) {
+    if (found.onlyReads()) {
         return found.settings.empty() && !line.tree().is("VariableSetStmt") && !line.tree().is("ConstraintsSetStmt");
     }
     return line.tree().is("CopyStmt") || line.tree().is("FetchStmt");
@@ -55,8 +55,7 @@ bool standsApart(const Line& line)
 
 bool mayWrite(const Line& line)
 {
-    return line.classification.statementClass != model::StatementClass::Read &&
-           line.classification.control.kind == Control::None;
+    return !line.classification.onlyReads() && line.classification.control.kind == Control::None;
 }
 
 /// Names what is committed on the way and is not so in the end, which the diff therefore does not show.

@@ -33,7 +33,7 @@ Line::Kind kindOf(const Line& line)
     using model::StatementClass;
     const auto& found = line.classification;
     const auto tree = line.tree();
-    if (found.statementClass == StatementClass::Read) {
+    if (found.onlyReads()) {
         return Line::Kind::Plain;
     }
     const auto writes = line.script ? writesOf(line.script->statements().front()) : std::nullopt;

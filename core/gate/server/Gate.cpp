@@ -258,7 +258,7 @@ private:
         }
     }
 
-    void forEachErrand(void (Errand::*action)())
+    void forEachErrand(void (Errand::*action)()) const
     {
         for (const auto& errand : std::set(m_services.errands)) {
             ((*errand).*action)();

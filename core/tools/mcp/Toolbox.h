@@ -8,6 +8,7 @@
 
 namespace countersign::mcp {
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the linter sees a throw in the JSON library that cannot be reached.
 struct ToolResult {
     Json value;
     bool isError = false;

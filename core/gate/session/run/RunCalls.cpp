@@ -22,11 +22,12 @@ void markAsToolRun(model::Request& request, const RunScript& script, const std::
     std::set<std::string> tables;
     std::set<std::string> namedLater;
     const auto isNamedLater = [&](const std::string& object) { return namedLater.contains(object); };
-    for (auto part = script.parts().rbegin(); part != script.parts().rend(); ++part) {
-        for (auto index = part->unit.statements.size(); index-- > 0;) {
-            const auto& shown = part->unit.statements[index].shown;
+    for (auto remaining = script.parts().size(); remaining-- > 0;) {
+        const auto& part = script.parts()[remaining];
+        for (auto index = part.unit.statements.size(); index-- > 0;) {
+            const auto& shown = part.unit.statements[index].shown;
             const bool isBookkeeping = shown.isBookkeeping && std::ranges::none_of(shown.objects, isNamedLater);
-            request.statements.at(part->offset + index).isBookkeeping = isBookkeeping;
+            request.statements.at(part.offset + index).isBookkeeping = isBookkeeping;
             (isBookkeeping ? tables : namedLater).insert(shown.objects.begin(), shown.objects.end());
         }
     }

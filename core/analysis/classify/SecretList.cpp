@@ -1,5 +1,6 @@
 #include "classify/SecretList.h"
 
+#include "classify/SecretName.h"
 #include "profile/Profile.h"
 #include "sql/Scanner.h"
 
@@ -21,14 +22,12 @@ SecretList::SecretList(const Context& context)
         }
     }
     for (const std::string_view entry : context.sensitive) {
-        const std::size_t first = entry.find('.');
-        const std::size_t second = entry.find('.', first + 1);
-        const catalog::Name name{entry.substr(0, first), entry.substr(first + 1, second - first - 1)};
+        const SecretName name(entry);
         std::vector<std::string> columns;
-        if (second != std::string_view::npos) {
-            columns.emplace_back(entry.substr(second + 1));
+        if (name.column) {
+            columns.emplace_back(*name.column);
         }
-        if (const Relation* relation = snapshot.findRelation(name, std::nullopt)) {
+        if (const Relation* relation = snapshot.findRelation(name.relation, std::nullopt)) {
             add(*relation, columns, "listed as sensitive", false);
         }
     }

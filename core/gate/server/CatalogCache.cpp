@@ -1,6 +1,7 @@
 #include "server/CatalogCache.h"
 
 #include "catalog/Loader.h"
+#include "classify/SecretName.h"
 
 #include <spdlog/spdlog.h>
 
@@ -44,6 +45,25 @@ void CatalogCache::invalidate(bool mustReload)
     m_mustReload = m_mustReload || mustReload;
 }
 
+void CatalogCache::expectSecrets(const std::vector<std::string>& names)
+{
+    m_expectedSecrets.clear();
+    for (const auto& name : names) {
+        m_expectedSecrets.emplace(name, false);
+    }
+}
+
+void CatalogCache::warnOfMissingSecrets()
+{
+    for (auto& [name, wasMissing] : m_expectedSecrets) {
+        const bool isMissing = !classify::SecretName(name).existsIn(*m_snapshot);
+        if (isMissing && !wasMissing) {
+            spdlog::warn("`{}` is listed as sensitive, but the target has nothing of that name", name);
+        }
+        wasMissing = isMissing;
+    }
+}
+
 void CatalogCache::startCheck()
 {
     m_isChecking = true;
@@ -75,6 +95,7 @@ void CatalogCache::finishCheck(std::shared_ptr<const catalog::Snapshot> snapshot
         invalidate(true);
     } else if (!m_isCheckOvertaken) {
         m_checked = Clock::now();
+        warnOfMissingSecrets();
     }
     for (const auto& done : std::exchange(m_awaitingThisCheck, {})) {
         done(trouble);

@@ -19,12 +19,15 @@ public:
     /// With `mustReload`, the next snapshot is a new one even if nothing has changed, which ends all reuse of
     /// classifications.
     void invalidate(bool mustReload = false);
+    /// The log says, once, which of them the catalog lacks: a misspelt secret would otherwise go unprotected unseen.
+    void expectSecrets(const std::vector<std::string>& names);
 
 private:
     using Clock = std::chrono::steady_clock;
 
     void startCheck();
     void finishCheck(std::shared_ptr<const catalog::Snapshot> snapshot, const session::Trouble& trouble);
+    void warnOfMissingSecrets();
 
     std::shared_ptr<OwnConnections> m_connections;
     os::Executor m_worker;
@@ -37,6 +40,8 @@ private:
     bool m_mustReload = false;
     std::vector<Callback> m_awaitingThisCheck;
     std::vector<Callback> m_awaitingNextCheck;
+    /// Whether each was missing from the last snapshot.
+    std::map<std::string, bool> m_expectedSecrets;
 };
 
 } // namespace countersign::server

@@ -164,6 +164,9 @@ private:
                 startTwin(configured, setup.config.stateDir, *connections)};
             targets[name].project = hosting::recognize(configured.url).project;
         }
+        for (const auto& [name, configured] : setup.config.targets) {
+            targets.at(name).catalog->expectSecrets(configured.sensitive);
+        }
         // Taking a twin down blocks.
         m_workers.reviewing.executor()([retired = std::exchange(m_services.targets, std::move(targets))] {});
         m_services.config = std::move(setup.config);

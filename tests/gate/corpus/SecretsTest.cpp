@@ -229,6 +229,16 @@ private slots:
         COMPARE_TEXT(filesWithSecrets(gate), "");
     }
 
+    void warnsOfAListedNameThatMatchesNothing()
+    {
+        Gated gated({.targetToml = "sensitive = ['public.notes.body', 'public.notes.bdoy', 'public.ntoes']\n"});
+        gated.client.query("select count(*) from teams");
+        gated.gate.stop();
+        const auto log = QString::fromStdString(gated.gate.log());
+        QCOMPARE(log.count("is listed as sensitive"), 2);
+        QVERIFY(log.contains("`public.notes.bdoy`") && log.contains("`public.ntoes`"));
+    }
+
     void toolsWorkOnSupabaseAndRehearsalsShowNoKey()
     {
         const SupabaseProject project;

@@ -10,6 +10,7 @@ declare
     lender oid := quote_ident(current_user)::regrole;
     loan record;
     touched oid[];
+    commented oid[];
     refused name;
 begin
     if actor is null or (tg_tag = 'COMMENT' and current_query() !~* '\mon\s+policy\M') then
@@ -30,7 +31,7 @@ begin
         join pg_class c on (c.relnamespace, c.relname) = (n.oid, d.address_names[2])
         where d.original;
     else
-        select array_agg(coalesce(p.polrelid, d.objid)) into touched
+        select array_agg(p.polrelid), array_agg(d.objid) filter (where p.oid is null) into touched, commented
         from pg_event_trigger_ddl_commands() d
         left join pg_policy p on (p.tableoid, p.oid) = (d.classid, d.objid);
     end if;
@@ -39,9 +40,10 @@ begin
     from pg_class c
     join pg_namespace n on n.oid = c.relnamespace
     join pg_auth_members m on (m.roleid, m.grantor) = (c.relowner, lender)
-    where c.oid = any (touched)
-      and not grants @> jsonb_build_array(jsonb_build_object('kind', wanted, 'role', pg_get_userbyid(m.member),
-                                                             'schema', n.nspname, 'name', c.relname));
+    where c.oid = any (commented)
+       or c.oid = any (touched)
+          and not grants @> jsonb_build_array(jsonb_build_object('kind', wanted, 'role', pg_get_userbyid(m.member),
+                                                                 'schema', n.nspname, 'name', c.relname));
     if refused is not null then
         raise insufficient_privilege using message = 'must be owner of table ' || refused;
     end if;

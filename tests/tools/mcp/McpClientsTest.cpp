@@ -2,6 +2,7 @@
 #include "support/Gate.h"
 #include "support/Postgres.h"
 #include "support/Registry.h"
+#include "support/SupabaseProject.h"
 #include "tools/VerifyEnds.h"
 
 namespace countersign::mcp {
@@ -16,8 +17,11 @@ class McpClientsTest : public QObject {
         const test::Database database(test::Database::Content::Fixture);
         database.execute(setUp);
         options.accessRules = os::readFile(test::sourcePath("tests/corpus/access.toml"));
-        const test::Gate gate(database.url(), options);
+        return play(scenario, client, test::Gate(database.url(), options));
+    }
 
+    static os::Completion play(const std::string& scenario, const std::string& client, const test::Gate& gate)
+    {
         os::Command command = gate.command({});
         command.arguments = {test::sourcePath("tests/tools/mcp/node") / scenario, client, command.program,
                              gate.sshKeyFile()};
@@ -42,6 +46,15 @@ private slots:
     }
 
     void readsPassInSupabasesShapes() { VERIFY_ENDS(play("reads.js", "client-stateless", {.hasTwin = true}), 0, ""); }
+
+    void aSupabaseProjectGetsItsVerdictsAndKeepsItsSecrets()
+    {
+        const test::SupabaseProject project;
+        project.execute(os::readFile(test::sourcePath("tests/tools/mcp/supabase/project.sql")));
+        const auto rules = os::readFile(test::sourcePath("tests/tools/mcp/supabase/access.toml"));
+        const test::Gate gate(project.url(), test::SupabaseProject::withTwin({.accessRules = rules}));
+        VERIFY_ENDS(play("supabase.js", "sdk", gate), 0, "");
+    }
 
     void aHeldQueryOutlivesItsCall() { VERIFY_ENDS(play("holds.js", "sdk", {.holdTimeout = "1s"}), 0, ""); }
 

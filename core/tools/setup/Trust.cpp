@@ -101,6 +101,10 @@ Trust establishTrust(const std::string& url, const TrustOptions& options)
         return {};
     }
     if (auto file = systemAuthoritiesFor(url)) {
+        if (stated["sslmode"] == "verify-ca") {
+            throw Error("sslmode=verify-ca does not check the host's name, and the system's authorities give anyone a "
+                        "certificate for some name. Use sslmode=verify-full");
+        }
         return {.systemFile = std::move(file)};
     }
     return trustOperator(url, options);

@@ -112,6 +112,15 @@ private slots:
         requireVerifying(m_pooler.certificate("root"));
     }
 
+    void takesTheSystemsAuthoritiesOnlyWithTheHostsName()
+    {
+        auto command = initCommand({m_pooler.url() + "?sslmode=verify-ca"});
+        command.environment["SSL_CERT_FILE"] = m_pooler.certificate("root");
+        const auto result = os::run(command);
+        QVERIFY2(result.errors.find("Use sslmode=verify-full") != std::string::npos, result.errors.c_str());
+        QVERIFY(!exists(configFile()));
+    }
+
     void explainsATransactionPooler()
     {
         const Pooler pooler(m_database, {.settings = "pool_mode = transaction"});

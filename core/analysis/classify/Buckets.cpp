@@ -13,6 +13,17 @@ bool isPlainlyPrivate(Node value)
     return value.is("SetToDefault") || (value.is("A_Const") && !value.flag() && value.text().empty());
 }
 
+/// `(row).*` stands for any number of values, so those after it are not in the places that they seem to have.
+bool spreadsRow(Node values)
+{
+    bool found = false;
+    sql::walk(values, [&](Node node) {
+        found = found || node.is("A_Star");
+        return !found;
+    });
+    return found;
+}
+
 class BucketReader {
 public:
     explicit BucketReader(const profile::ObjectStore& store)
@@ -62,11 +73,16 @@ private:
         const auto key = placeOf(columns, m_store.bucketNameColumns.front());
         // What EXCLUDED holds is judged with the rows.
         noteOthersIf(!rows && (flag || !columns));
-        const bool opensOnConflict = opens(statement["onConflictClause"]["targetList"], true);
+        const Node conflict = statement["onConflictClause"];
+        const bool opensOnConflict = opens(conflict["targetList"], true);
         noteOthersIf(opensOnConflict && !rows);
+        // A conflict on anything but the key is with a bucket that the row does not name.
+        const bool mayOpenAnother = opens(conflict["targetList"]) &&
+                                    !placeOf(conflict["infer"]["indexElems"], m_store.bucketNameColumns.front());
         for (const Node row : rows) {
-            if (!columns || opensOnConflict || (flag && !isPlainlyPrivate(row.at(*flag)))) {
-                noteName(key ? row.at(*key) : Node());
+            const bool isSpread = spreadsRow(row);
+            if (!columns || opensOnConflict || (flag && (isSpread || !isPlainlyPrivate(row.at(*flag))))) {
+                noteName(key && !isSpread && !mayOpenAnother ? row.at(*key) : Node());
             }
         }
     }

@@ -49,6 +49,12 @@ void PublicBucketTest::isChangeOfAccess_data()
     QTest::newRow("insert of a query") << insert + "select 'a', 'a', true" << any;
     QTest::newRow("insert by position") << "insert into storage.buckets values ('a', 'a', null, null, null, true)"
                                         << any;
+    QTest::newRow("insert of a spread row") << "insert into storage.buckets (id, name, public, avif_autodetection) "
+                                               "values ((row('a', 'a')).*, true, false)"
+                                            << any;
+    QTest::newRow("upsert by name") << insert +
+                                           "values ('a', 'scans', false) on conflict (name) do update set public = true"
+                                    << any;
     QTest::newRow("upsert") << insert + "values ('contracts', 'c', false) on conflict (id) do update set public = true"
                             << contracts;
     QTest::newRow("upsert of excluded")

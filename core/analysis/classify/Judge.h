@@ -77,6 +77,7 @@ private:
     void foreseeColumns(Made& table, const std::set<catalog::Oid>& types) const;
     void foreseeColumnsOfQuery();
     void rebuildKeys(catalog::Name table);
+    void computeOnRows(catalog::Name table, sql::Node definition);
     void resolveDefinition(sql::Node tree, bool isOnlyPlanned);
 
     // The objects that DDL names and makes.

@@ -171,6 +171,7 @@ void Judge::judgeAlterTable(Node tree)
             define(nature.statementClass, nature.deed, "ALTER TABLE");
         }
         resolveDefinition(command, kind == "AT_ColumnDefault");
+        computeOnRows(name, command);
     }
     nameObjects(tree);
     m_result.runsAlone = mustRunAlone(tree);
@@ -191,6 +192,25 @@ void Judge::judgeCreateIndex(Node tree)
     }
     m_result.runsAlone = mustRunAlone(tree);
     resolveDefinition(tree, false);
+    computeOnRows(table, tree);
+}
+
+/// A check, an index's expression or a change of type works on the stored values, and its error may quote one.
+void Judge::computeOnRows(Name table, Node definition)
+{
+    References references;
+    references.addDefinition(definition);
+    if (definition["subtype"].text() == "AT_AlterColumnType") {
+        references.mentions.push_back({{}, definition["name"].text()});
+    }
+    const auto isRead = [&](std::string_view column) {
+        return std::ranges::any_of(references.mentions, [&](Name mention) {
+            return mention.name == column || mention.name == table.name || mention.name.empty();
+        });
+    };
+    for (const Relation* relation : m_tracer.snapshot().relations(table, m_unit.searchPath)) {
+        m_tracer.readColumns(*relation, isRead, m_place);
+    }
 }
 
 void Judge::judgeDrop(Node tree)
@@ -266,7 +286,16 @@ void Judge::judgeRename(Node tree)
     judgeDefinition(tree);
     m_aftermath.movesNames = true;
     const std::string_view objectType = tree[tree.is("RenameStmt") ? "renameType" : "objectType"].text();
+    const auto noteRenamedSecret = [this](const Relation& relation) {
+        report(StatementClass::Access, "gives a secret of " + shown(relation.qualifiedName()) +
+                                           " another name, under which it may be read without an approval");
+    };
     if (objectType == "OBJECT_SCHEMA") {
+        for (const Relation* relation : m_tracer.snapshot().ownRelations()) {
+            if (relation->schema == tree["subname"].text() && m_tracer.secrets().columnsOf(*relation)) {
+                noteRenamedSecret(*relation);
+            }
+        }
         m_aftermath.movesSearchPath = true;
         m_aftermath.makesUnnamedObjects = true;
         return;
@@ -279,8 +308,7 @@ void Judge::judgeRename(Node tree)
          m_tracer.snapshot().relations(nameOfRelation(tree["relation"]), m_unit.searchPath)) {
         const SecretList::Columns* secrets = m_tracer.secrets().columnsOf(*relation);
         if (secrets && (!renamesPart || secrets->contains(tree["subname"].text()))) {
-            report(StatementClass::Access, "gives a secret of " + shown(relation->qualifiedName()) +
-                                               " another name, under which it may be read without an approval");
+            noteRenamedSecret(*relation);
         }
     }
     Made renamed{.schema = std::string(tree["newschema"].text()),

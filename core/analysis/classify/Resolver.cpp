@@ -86,6 +86,7 @@ std::vector<const Relation*> Resolver::candidatesFor(const RelationReference& re
 void Resolver::resolveRelation(const RelationReference& reference)
 {
     const Name name = nameOfRelation(reference.node);
+    m_tracer.readToast(name, m_place);
     std::vector<const Relation*> candidates = candidatesFor(reference);
     const std::vector<const Made*> made = m_tracer.unit().madeAs(name);
     m_knowsAllRanges = m_knowsAllRanges && made.empty() && !candidates.empty();

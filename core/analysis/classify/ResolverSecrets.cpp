@@ -1,5 +1,6 @@
 #include "classify/Resolver.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace countersign::classify {
@@ -15,10 +16,12 @@ std::string_view aliasOf(Node rangeVar)
     return rangeVar["alias"] ? rangeVar["alias"]["aliasname"].text() : rangeVar["relname"].text();
 }
 
+/// A name with a schema passes over an alias, and may mean a relation of an outer query.
 bool isColumnOf(Node value, Node rangeVar, std::string_view column)
 {
     const Name name = nameOf(value["fields"]);
-    return value.is("ColumnRef") && name.name == column && (name.schema.empty() || name.schema == aliasOf(rangeVar));
+    return value.is("ColumnRef") && value["fields"].size() <= 2 && name.name == column &&
+           (name.schema.empty() || name.schema == aliasOf(rangeVar));
 }
 
 /// For a SELECT from one relation: the literal that its WHERE demands of this column.

@@ -83,6 +83,8 @@ public:
     /// `name` is absent where it is not known.
     void readSetting(const std::optional<std::string>& name, const Place& place);
     void readTriggerDefinitions(const Place& place);
+    /// Reports the name if it may be that of a TOAST table.
+    void readToast(catalog::Name name, const Place& place);
 
     /// Does `action` only if values of all these types turn out to be in play.
     void whenSupplied(std::vector<catalog::Oid> wanted, std::function<void()> action);
@@ -121,6 +123,7 @@ private:
     void reveal(const Place& place, std::string_view secret);
     void readColumns(const catalog::Relation& relation, std::span<const int> numbers, const Place& place);
     void readSecretsOf(const catalog::Code& code, const Place& place);
+    void readSecretsBehind(const catalog::Function& builtIn, const Place& place);
     void readSecretsCopiedTo(const catalog::Relation& materializedView, const Place& place);
     void followCode(const catalog::Code& code, const Place& place);
 

@@ -47,6 +47,7 @@ void Tracer::call(Oid oid, const Place& place)
             }
         }
         if (catalog::isBuiltIn(oid)) {
+            readSecretsBehind(*function, place);
             m_findings.dependsOnSession = m_findings.dependsOnSession || isSessionFunction(function->name);
             // With two arguments, age is a plain difference.
             if (isClockFunction(function->name) && function->volatility != catalog::Volatility::Immutable) {

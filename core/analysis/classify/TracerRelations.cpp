@@ -54,9 +54,7 @@ std::string_view verbOf(Command command)
 
 void Tracer::read(const Relation& relation, const Place& place)
 {
-    if (relation.kind == RelationKind::Toast) {
-        reveal(place, shown(relation.qualifiedName()) + " (the long values of a table, whichever its columns)");
-    } else if (catalog::isBuiltIn(relation.oid)) {
+    if (catalog::isBuiltIn(relation.oid)) {
         m_findings.dependsOnSession = m_findings.dependsOnSession || isSessionView(relation.name);
     } else if (isFirstVisit(Visit::Read, relation.oid, place)) {
         m_pending.emplace_back(

@@ -22,6 +22,7 @@ const SecretList& Tracer::secrets()
 void Tracer::reveal(const Place& place, std::string_view secret)
 {
     m_findings.addSecret(fmt::format("{}{}{}", subjectAt(place), model::readsSecretWords, secret));
+    m_findings.isUnsafeToDescribe = m_findings.isUnsafeToDescribe || place.isReachedByParsing;
 }
 
 void Tracer::readColumns(const Relation& relation, const std::function<bool(std::string_view)>& isRead,
@@ -61,6 +62,29 @@ void Tracer::readTriggerDefinitions(const Place& place)
 {
     if (secrets().hasWebhookKeys()) {
         reveal(place, "the definitions of triggers (the keys in webhooks' headers)");
+    }
+}
+
+/// No snapshot has these tables, so it goes by the name that the server gives them all.
+void Tracer::readToast(catalog::Name name, const Place& place)
+{
+    if (name.name.starts_with("pg_toast_") && (name.schema.empty() || name.schema.starts_with("pg_toast"))) {
+        reveal(place, shown(sql::quoteQualified(name.schema, name.name)) +
+                          " (the long values of a table, whichever its columns)");
+    }
+}
+
+/// Two of the server's views only pass on the rows of a function, which can be called without them.
+void Tracer::readSecretsBehind(const catalog::Function& builtIn, const Place& place)
+{
+    const bool showsFileSettings = builtIn.name == "pg_show_all_file_settings";
+    if (!showsFileSettings && builtIn.name != "pg_hba_file_rules") {
+        return;
+    }
+    const catalog::Name name{"pg_catalog", showsFileSettings ? "pg_file_settings" : "pg_hba_file_rules"};
+    if (const Relation* view = snapshot().findRelation(name, std::nullopt)) {
+        const auto isRead = [](std::string_view) { return true; };
+        readColumns(*view, isRead, through(place, "calls", builtIn.name));
     }
 }
 

@@ -66,8 +66,9 @@ union all select classoid, objoid, 0, xmin, ctid::text from pg_shdescription
 union all select tableoid, roleid, member::int8, xmin, ctid::text from pg_auth_members
 union all select tableoid, setrole, setdatabase::int8, xmin, ctid::text from pg_db_role_setting
 -- Few roles may read these three catalogs whole, so what anyone can see of a row stands for its version.
-union all select 'pg_authid'::regclass, oid, 0, null, r::text from pg_roles r
-union all select 'pg_user_mapping'::regclass, umid, 0, null, m::text from pg_user_mappings m
+-- Versions are stored, so settings and logins go in as digests.
+union all select 'pg_authid'::regclass, oid, 0, null, md5(r::text) from pg_roles r
+union all select 'pg_user_mapping'::regclass, umid, 0, null, md5(m::text) from pg_user_mappings m
 union all
 select 'pg_subscription'::regclass, oid, 0, null, (subname, subowner, subenabled, subpublications)::text
 from pg_subscription

@@ -140,6 +140,11 @@ private slots:
                                         "insert into copies select id, api_key from accounts",
                                         "insert into copies values (1, first_key())",
                                         "create temp table t as table keys",
+                                        "alter table accounts alter api_key type int using 1",
+                                        "alter table accounts add check (api_key::int > 0)",
+                                        "create index on accounts ((api_key::int))",
+                                        "select chunk_data from pg_toast.pg_toast_2619",
+                                        "select options from pg_hba_file_rules()",
                                         "select rolpassword from pg_authid",
                                         "table pg_shadow",
                                         "table pg_user_mappings",
@@ -156,6 +161,9 @@ private slots:
                        "copy accounts (id, name) to stdout", "select id from cards",
                        "select attname, n_distinct from pg_stats", "select * from pg_stats where tablename = 'notes'"});
         COMPARE_TEXT(stopped, "");
+        COMPARE_TEXT(notHeldFor("another name", gated.client,
+                                {"alter table accounts rename api_key to k", "alter schema public rename to open"}),
+                     "");
         COMPARE_TEXT(filesWithSecrets(gated.gate), "");
     }
 
@@ -209,8 +217,14 @@ private slots:
              "table net.http_request_queue", "table net._http_response", "show app.settings.JWT_secret", "table jwt",
              "select current_setting('app.settings.' || 'jwt_secret')", "table pg_db_role_setting",
              "select set_config('app.settings.jwt_secret', null, false)", "select tgargs from pg_trigger",
-             "select pg_get_triggerdef(oid) from pg_trigger", "table information_schema.triggers"});
+             "select pg_get_triggerdef(oid) from pg_trigger", "table information_schema.triggers",
+             "select pg_show_all_file_settings()"});
         COMPARE_TEXT(missed, "");
+        const std::string ofOuterRow =
+            "select (select pg_get_triggerdef(pg_catalog.pg_trigger.oid) from pg_catalog.pg_trigger pg_trigger "
+            "where tgrelid = '" +
+            project.value("select 'teams'::regclass::oid") + "' limit 1) from pg_catalog.pg_trigger";
+        COMPARE_TEXT(notHeldFor("reads a secret", client, {ofOuterRow}), "");
         const auto sent = notHeldFor("sends data out", client,
                                      {"select net.http_post('http://127.0.0.1/')", "insert into orders values (1)"});
         COMPARE_TEXT(sent, "");

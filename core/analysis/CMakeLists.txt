@@ -12,7 +12,7 @@ countersign_module(classify USES profile model)
 countersign_module(schema USES postgres sql signing)
 countersign_embed(countersign_schema sql/schema)
 
-countersign_module(twin USES profile)
+countersign_module(twin USES hosting profile)
 countersign_embed(countersign_twin sql/twin)
 
 countersign_module(impact USES classify schema twin)

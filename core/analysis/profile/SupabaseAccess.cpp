@@ -24,11 +24,11 @@ Baseline supabaseBaseline()
     return {.schemas = {"auth", "cron", "extensions", "graphql", "graphql_public", "net", "pgbouncer", "pgsodium",
                         "realtime", "storage", "supabase_functions", "supabase_migrations", "vault"},
             .configurable = {"realtime.messages", "storage.buckets", "storage.objects"},
-            .plumbing = {"cron.job", "cron.job_run_details", "net._http_response", "net.http_request_queue",
-                         "realtime.schema_migrations", "realtime.subscription", "storage.add_prefixes",
-                         "storage.delete_leaf_prefixes", "storage.delete_prefix", "storage.lock_top_prefixes",
-                         "supabase_functions.hooks", "supabase_functions.http_request",
-                         "supabase_functions.migrations"}};
+            .plumbing = {"cron.job", "cron.job_run_details", "graphql.get_schema_version", "net._http_response",
+                         "net.http_get", "net.http_post", "net.http_request_queue", "realtime.schema_migrations",
+                         "realtime.subscription", "storage.add_prefixes", "storage.delete_leaf_prefixes",
+                         "storage.delete_prefix", "storage.lock_top_prefixes", "supabase_functions.hooks",
+                         "supabase_functions.http_request", "supabase_functions.migrations"}};
 }
 
 } // namespace countersign::profile

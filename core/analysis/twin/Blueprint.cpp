@@ -2,6 +2,7 @@
 
 #include "catalog/Loader.h"
 #include "embedded/twin.h"
+#include "hosting/Pooler.h"
 #include "postgres/Programs.h"
 #include "postgres/Url.h"
 #include "sql/Quoting.h"
@@ -108,9 +109,14 @@ std::optional<Blueprint> readBlueprint(const Options& options, const std::string
     Blueprint blueprint;
     {
         // Nothing interrupts an attempt to connect, so it is kept short.
-        postgres::Connection target(postgres::withOptions(options.targetUrl, {{"connect_timeout", "3"}}),
-                                    options.applicationName);
+        const auto url = postgres::withOptions(options.targetUrl, {{"connect_timeout", "3"}});
+        postgres::Connection target(url, options.applicationName);
         const std::stop_callback cancel(stop, [&] { target.cancel(); });
+        // pg_dump would leave its settings on a transaction pooler's backends. The trial takes a second connection,
+        // so it is not repeated once there is a twin.
+        if (known.empty()) {
+            hosting::examineRoute(target, url);
+        }
         target.executeScript("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL statement_timeout = '30s'; "
                              "SET LOCAL search_path = ''; SET LOCAL standard_conforming_strings = on");
         blueprint.fingerprint = catalog::fingerprint(target);

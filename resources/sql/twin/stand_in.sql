@@ -46,8 +46,9 @@ with members as (
 
     union all
     select p.tableoid, p.oid, 2, f.name, proowner, proacl,
-           format('CREATE FUNCTION %I.%I(%s) RETURNS %s LANGUAGE plpgsql SET search_path = '''' AS %L', n.nspname,
+           format('CREATE FUNCTION %I.%I(%s) RETURNS %s LANGUAGE plpgsql %s SET search_path = '''' AS %L', n.nspname,
                   proname, pg_get_function_arguments(p.oid), pg_get_function_result(p.oid),
+                  case when prosecdef then 'SECURITY DEFINER' end,
                   format('begin %s return %s; end',
                          case when f.name <> all (string_to_array($2, ' ')) then format('perform %s;', mark) end,
                          case when proretset or prorettype = 'void'::regtype or proargmodes && '{o,b}' then ''

@@ -54,6 +54,8 @@ private slots:
     void witnessOfDeleteGetsPastTheGuard();
     void newProjectHasNothingToReport();
     void baselineYieldsToStatedRules();
+    void openingAStandInsFunctionIsAGap();
+    void neitherBaselineNorStandInVouchesForAFunction();
     void draftsOnlyWhatTheProjectOpened();
 
 private:
@@ -194,6 +196,29 @@ void StoragePolicyTest::baselineYieldsToStatedRules()
     const auto unruled = check("create policy files on storage.objects for select to anon using (true)", "");
     QCOMPARE(unruled.verdict, model::Verdict::Unknown);
     QCOMPARE(unruled.offers.at(0).relation, "storage.objects");
+}
+
+void StoragePolicyTest::openingAStandInsFunctionIsAGap()
+{
+    const auto found = storageFindingsOf(
+        check("grant usage on schema vault to anon; grant execute on function vault.update_secret to anon", ""));
+    QVERIFY2(found.contains("vault.update_secret runs with its owner's rights"), qPrintable(found));
+}
+
+void StoragePolicyTest::neitherBaselineNorStandInVouchesForAFunction()
+{
+    const std::string greeting = "create or replace function public.greeting() returns text language sql "
+                                 "security definer set search_path = '' as ";
+    m_project->execute(greeting + R"($$ select 'hello' $$;
+        create function greet() returns trigger language plpgsql as 'begin perform public.greeting(); return new; end';
+        create trigger greet after insert on auth.users for each row execute function greet())");
+    const auto standing = storageFindingsOf(access::checkTarget(rulesWith(""), *m_twin));
+    const auto sending =
+        storageFindingsOf(check(greeting + "$$ select 'hello' from net.http_get('http://127.0.0.1:1') $$", ""));
+    m_project->execute("drop function greet, greeting cascade");
+
+    QVERIFY2(standing.contains("public.greeting runs with its owner's rights"), qPrintable(standing));
+    QVERIFY2(sending.contains("could not be compared"), qPrintable(sending));
 }
 
 void StoragePolicyTest::draftsOnlyWhatTheProjectOpened()

@@ -1,5 +1,6 @@
 #include "support/Pooler.h"
 #include "gate/server/Observations.h"
+#include "twin/Twin.h"
 
 #include <list>
 
@@ -119,6 +120,13 @@ private slots:
                 others.emplace_back(pooler.url()).query("begin");
             }
             std::ranges::for_each(others, [](auto& other) { other.query("commit"); });
+        }
+        {
+            // Alone, since another trial at the same time would make the pool busy.
+            twin::Twin twin({.targetUrl = pooler.url()});
+            const auto cloned = twin.clone({});
+            QVERIFY(std::holds_alternative<twin::Unavailable>(cloned));
+            QVERIFY(mentions(std::get<twin::Unavailable>(cloned).note, "leads to a transaction pooler"));
         }
         const Gate gate(pooler.url(), {.targetToml = trusting(pooler)});
         QVERIFY(mentions(loginError(gate.url()), "leads to a transaction pooler"));

@@ -41,7 +41,11 @@ private slots:
         const test::SupabaseProject project;
         const auto checked = [&] {
             const test::Gate gate(project.url());
-            return postgres::Connection(gate.url()).query("select countersign.check('create table t ()')").rows.at(0).at(0).value_or("");
+            return postgres::Connection(gate.url())
+                .query("select countersign.check('create table t ()')")
+                .rows.at(0)
+                .at(0)
+                .value_or("");
         };
         QVERIFY(checked().find("opaque") == std::string::npos);
         project.execute("create function extensions.watch() returns event_trigger language plpgsql "
@@ -49,6 +53,17 @@ private slots:
         postgres::Connection(project.superuserUrl())
             .query("create event trigger watch on ddl_command_end execute function extensions.watch()");
         QVERIFY(checked().find("opaque") != std::string::npos);
+    }
+
+    void whatASuperuserLoginCouldHaveMadeIsNotThePlatforms()
+    {
+        const test::SupabaseProject project;
+        postgres::Connection(project.superuserUrl()).executeScript(R"(
+            create function extensions.watch() returns event_trigger language plpgsql as 'begin execute tg_tag; end';
+            create event trigger watch on ddl_command_end execute function extensions.watch())");
+        const test::Gate gate(project.superuserUrl());
+        const auto checked = postgres::Connection(gate.url()).query("select countersign.check('create table t ()')");
+        QVERIFY(checked.rows.at(0).at(0).value_or("").find("opaque") != std::string::npos);
     }
 };
 

@@ -1,4 +1,5 @@
 #include "access/probe/Session.h"
+#include "access/scope/Baseline.h"
 #include "access/verdict/Case.h"
 
 #include <fmt/format.h>
@@ -129,12 +130,22 @@ private:
         });
     }
 
-    /// One that only reads, for the policy of a relation that has a rule, is tested through that relation.
+    /// Its answers on the twin then say nothing of what it reveals or sends on the target.
+    [[nodiscard]] bool usesStandIn() const
+    {
+        return std::ranges::any_of(m_facts.after.schema.graph.computationOf({m_key}), [&](const NodeKey& key) {
+            return std::ranges::any_of(m_facts.missing, [&](const twin::Missing& missing) {
+                return missing.answerers.contains(key.name.text()) || missing.handOvers.contains(key.name.text());
+            });
+        });
+    }
+
+    /// One that only reads, for the policy of a relation that has a stated rule, is tested through that relation.
     [[nodiscard]] bool isPolicyHelper() const
     {
         const auto& graph = m_facts.after.schema.graph;
         return !mayWrite() && std::ranges::any_of(m_facts.rules().tables, [&](const auto& entry) {
-            return graph.closureOf({{.name = entry.first}}).contains(m_key);
+            return !isBaseline(entry.second) && graph.closureOf({{.name = entry.first}}).contains(m_key);
         });
     }
 
@@ -148,7 +159,7 @@ private:
             alike += earlier != m_before->answers.end() ? 1U : 0U;
             differs = differs || (earlier != m_before->answers.end() && earlier->second != answer);
         }
-        if (alike > 0 && !differs && !mayWrite()) {
+        if (alike > 0 && !differs && !mayWrite() && !usesStandIn()) {
             m_opinion.access.tried.push_back(fmt::format(
                 "Called {} {} times before and after the change, with the same answers.", m_key.name.text(), alike));
             return;

@@ -56,6 +56,7 @@ private slots:
     void baselineYieldsToStatedRules();
     void openingAStandInsFunctionIsAGap();
     void neitherBaselineNorStandInVouchesForAFunction();
+    void aNewWebhookIsAGap();
     void draftsOnlyWhatTheProjectOpened();
 
 private:
@@ -219,6 +220,20 @@ void StoragePolicyTest::neitherBaselineNorStandInVouchesForAFunction()
 
     QVERIFY2(standing.contains("public.greeting runs with its owner's rights"), qPrintable(standing));
     QVERIFY2(sending.contains("could not be compared"), qPrintable(sending));
+}
+
+void StoragePolicyTest::aNewWebhookIsAGap()
+{
+    const std::string table = "create table public.votes (id bigint primary key);"
+                              "revoke all on public.votes from anon, authenticated;"
+                              "grant insert on public.votes to authenticated;";
+    const std::string rule = "[tables.\"public.votes\"]\nmember.insert = true\n";
+    QCOMPARE(storageFindingsOf(check(table, rule)), QString());
+    const auto found = storageFindingsOf(
+        check(table + "create trigger announce after insert on public.votes for each row execute function "
+                      "supabase_functions.http_request('http://127.0.0.1:1', 'POST', '{}', '{}', '1000')",
+              rule));
+    QVERIFY2(found.contains("hands work to net.http_"), qPrintable(found));
 }
 
 void StoragePolicyTest::draftsOnlyWhatTheProjectOpened()

@@ -17,6 +17,12 @@ bool mattersToPersonas(const Case& facts, const NodeKey& table)
            });
 }
 
+bool onlyHandsOver(const Case& facts, const NodeKey& key)
+{
+    return std::ranges::any_of(
+        facts.missing, [&](const twin::Missing& missing) { return missing.handOvers.contains(key.name.text()); });
+}
+
 } // namespace
 
 bool isOpenedWider(const Case& facts, const NodeKey& key)
@@ -46,15 +52,26 @@ void doubtSideEffects(const Case& facts, Opinion& opinion, const Name& name, con
         const auto code = readCode(hook.text);
         auto called = facts.after.schema.graph.namedBy(code);
         std::erase_if(called, [](const NodeKey& key) { return key.kind != NodeKey::Kind::Routine; });
-        bool isNew = !earlier.contains(hook) || isOpenedWider(facts, {.name = name});
+        bool isChanged = !earlier.contains(hook);
+        std::optional<Name> handOver;
         bool isElevated = hook.kind == Clause::Kind::Rule;
         auto written = isElevated ? code.written : std::set<std::string>();
         for (const auto& key : facts.after.schema.graph.computationOf(called)) {
             const auto& node = *facts.after.schema.graph.find(key);
-            isNew = isNew || isMeaningChanged(key, facts.before.schema.graph, facts.after.schema.graph);
+            isChanged = isChanged || isMeaningChanged(key, facts.before.schema.graph, facts.after.schema.graph);
             isElevated = isElevated || node.isDefiner;
             written.insert(node.code.written.begin(), node.code.written.end());
+            if (onlyHandsOver(facts, key)) {
+                handOver = key.name;
+            }
         }
+        if (isChanged && handOver) {
+            opinion.addGap(fmt::format("Whoever sets it off, {} hands work to {}, and the twin cannot show what comes "
+                                       "of that.",
+                                       hook.title, handOver->text()),
+                           name);
+        }
+        const bool isNew = isChanged || isOpenedWider(facts, {.name = name});
         for (const auto& target : facts.after.schema.graph.namedBy({.words = written})) {
             if (isNew && isElevated && target.kind == NodeKey::Kind::Relation && mattersToPersonas(facts, target)) {
                 opinion.addGap(fmt::format("On behalf of whoever sets it off, {} writes to {} with an owner's rights.",

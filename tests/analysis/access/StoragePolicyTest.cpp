@@ -132,8 +132,8 @@ void StoragePolicyTest::getsItsVerdict_data()
     row("select by the id anywhere", "using (bucket_id = 'avatars' and strpos(name, auth.uid()::text || '/') > 0)",
         "select", meant, "leak");
     row("select by owner, not folder", "using (bucket_id = 'avatars' and owner = auth.uid())", "select", meant, "leak");
-    row("select in a misspelt bucket", "using (bucket_id = 'avatar' and " + ownFolder + ")", "select", meant,
-        "lockout");
+    // The bucket that was meant stays closed, but that lockout is older than the change.
+    row("select in a misspelt bucket", "using (bucket_id = 'avatar' and " + ownFolder + ")", "select", meant, "leak");
     row("insert", "with check " + own, "insert", meant);
     row("insert into any folder", "with check " + bucketOnly, "insert", meant, "leak");
     row("update", "using " + own, "update", meant);
@@ -165,6 +165,8 @@ void StoragePolicyTest::getsItsVerdict()
     const auto found = storageFindingsOf(access);
     QVERIFY2(finding.isEmpty() ? found.isEmpty() : found.contains(finding), qPrintable(found));
     QCOMPARE(access.verdict, finding.isEmpty() ? model::Verdict::Holds : model::Verdict::Violated);
+    // With no policy, all that a rule grants was a lockout already. A right policy must end that too.
+    QVERIFY(!finding.isEmpty() || access.priorFindings.empty());
 }
 
 void StoragePolicyTest::witnessOfDeleteGetsPastTheGuard()

@@ -118,7 +118,9 @@ void notePublicBuckets(model::Access& access, const Subject& subject, postgres::
         const bool isFirst = gaps.empty();
         buckets = isFirst ? bucketsOn(target, *store) : buckets;
         const auto deed = fmt::format("may let everyone read the files of {}", describeOpened(opened, buckets));
-        summary = isFirst ? "this " + deed : summary;
+        if (isFirst) {
+            summary = fmt::format("this {}", deed);
+        }
         gaps.push_back({.kind = model::FindingKind::Gap,
                         .message = fmt::format("Statement {} {}. A public bucket serves its present and future files "
                                                "to anyone who has their address, whatever the policies say.",

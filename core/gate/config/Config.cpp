@@ -120,8 +120,8 @@ std::vector<std::string> readSecretNames(const Section& target, std::string_view
 Target readTarget(const std::string& name, const Section& section)
 {
     section.allowOnly({"url", "url_file", "ca_file", "max_connections", "environment", "mode", "access_rules",
-                       "approvals", "trusted_functions", "sensitive", "not_sensitive", "reads",
-                       "twin", "postgres_bin", "migration_bookkeeping"});
+                       "approvals", "trusted_functions", "sensitive", "not_sensitive", "reads", "twin", "postgres_bin",
+                       "migration_bookkeeping"});
     Target target;
     target.name = name;
     target.url = readUrl(section);

@@ -90,7 +90,8 @@ private slots:
     void aTableThatTheLoginCannotReadDoesNotHideItsNamesake()
     {
         const test::Database database(test::Database::Content::Empty);
-        postgres::Connection(database.superuserUrl()).executeScript("create schema closed; create table closed.jobs ()");
+        postgres::Connection(database.superuserUrl())
+            .executeScript("create schema closed; create table closed.jobs ()");
         Twin twin({.targetUrl = database.url()});
         auto clone = test::cloneOf(twin);
         VERIFY_OUTCOME(clone.apply("create table public.jobs ()"), "applied");

@@ -1,27 +1,38 @@
 # shellcheck shell=bash disable=SC2154
-# Sourced by tests/bench/run: how long the history takes to open and to search, and in how much memory.
+# How long the history takes to open and to search, and in how much memory.
 
-measure_history() {
-    local state=${kept:-$work/ledgers}/$entries config=$work/history/gate.toml
-    mkdir --parents "$state"
-    if [[ ! -e $state/generated ]]; then
-        echo "Generating $entries entries" >&2
-        rm -f "$state"/ledger.sqlite*
-        build/tests/history-bench generate "$state/ledger.sqlite" "$entries"
-        touch "$state/generated"
-    fi
+# Adds two columns to history-bench's table, which compare its last one with the goal.
+with_goal() {
+    awk -F'|' -v goal="$1" '
+        NR == 1 { print $0 " Goal | Met |" }
+        NR == 2 { print $0 "---|---|" }
+        NR > 2 { print $0 " " goal " | " ($(NF - 1) + 0 <= goal ? "yes" : "no") " |" }'
+}
 
-    urls[history]=$(build/bin/countersign init --config "$config" --listen "127.0.0.1:$(free_port)" --no-start \
-        <<<"${urls[direct]}" | grep --only-matching 'postgresql://.*')
-    sed --in-place -e '/^state_dir/d' -e '/^control_socket/d' -e '/^twin/d' -e '/^\[targets\./a twin = false' \
-        -e '1i state_dir = "ledger"\ncontrol_socket = "control.sock"' "$config"
-    ln --symbolic "$state" "$work/history/ledger"
-    start history build/bin/countersign-gate --config "$config"
+# report_history ENTRIES
+report_history() {
+    local peak
+    provide_ledger "$1"
+    configure_gate postgres --socket "$work/gate/control.sock"
+    sed --in-place -e 's/^state_dir.*/state_dir = "ledger"/' -e '/^\[targets\./a twin = false' "$work/gate/gate.toml"
+    ln --symbolic "$kept/$1" "$work/gate/ledger"
+    # A kept ledger may have left the system's cache.
+    cat "$kept/$1/ledger.sqlite" >/dev/null
+    start_gate
 
-    echo "$entries entries in $(du --summarize --block-size=MB "$state" | cut -f1)." \
-        "Median (least–greatest) of $rounds rounds"
+    echo "$1 entries in $(du --summarize --block-size=MB "$kept/$1" | cut -f1)." \
+        "Median (least–greatest) of $rounds rounds."
     echo
-    build/tests/history-bench measure "$work/history/control.sock" "$rounds"
-    echo
-    awk '/^VmHWM/ { printf "The gate held at most %.0f MB.\n", $2 * 1024 / 1e6 }' "/proc/${servers[0]}/status"
+    "$built/tests/history-bench" measure "$work/gate/control.sock" "$rounds" | with_goal 200
+    peak=$(resident_bytes gate VmHWM)
+    printf '\nThe gate held at most %s MB (goal 150, met: %s).\n\n' "$(calculate %.0f "$peak / 1e6")" \
+        "$(met "$peak < 150e6")"
+    stop_all_but 1
+}
+
+part_history() {
+    local size
+    for size in $sizes; do
+        report_history "$(scaled "$entries" "$size")"
+    done
 }

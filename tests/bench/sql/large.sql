@@ -1,11 +1,12 @@
--- Turns the fixture into a large database: 1,000 more tables, and one of 10 million rows.
+-- Turns the fixture into a large database: :tables more tables, and one of :rows rows.
 create schema many;
 select format('create table many.table_%s (id bigint primary key, name text not null, added timestamptz default now())', n)
-from generate_series(1, 1000) n
+from generate_series(1, :tables) n
 \gexec
 
-create unlogged table public.readings as select n as id, n % 1000 as sensor from generate_series(1, 10000000) n;
+-- In a select list the series streams, where in FROM it would first go to a temporary file.
+create table public.readings as select n as id, n % 1000 as sensor from (select generate_series(1, :rows) as n) as series;
 create table public.sensors (id integer primary key);
 insert into public.sensors select generate_series(0, 999);
 alter table public.readings add foreign key (sensor) references public.sensors on delete cascade not valid;
-vacuum analyze public.readings, public.sensors;
+vacuum analyze;

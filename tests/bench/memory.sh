@@ -14,8 +14,9 @@ hold_connections() {
 }
 
 report_connections() {
-    local count=100 idle one each
+    local count=100 idle own one each
     idle=$(resident_bytes gate VmRSS)
+    own=$(resident_bytes gate RssAnon)
     hold_connections 1
     one=$(resident_bytes gate VmRSS)
     hold_connections $count
@@ -23,6 +24,7 @@ report_connections() {
 
     heading "Resident size" Measured Goal Met
     row Idle "$(calculate '%.1f MB' "$idle / 1e6")" "30 MB" "$(met "$idle < 30e6")"
+    row "Of that, heap and stacks" "$(calculate '%.1f MB' "$own / 1e6")" "" ""
     row "With one connection" "$(calculate '%.1f MB' "$one / 1e6")" "" ""
     row "For each of $count more" "$(calculate '%.1f kB' "$each / 1e3")" "50 kB" "$(met "$each < 50e3")"
 }

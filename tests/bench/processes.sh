@@ -45,7 +45,7 @@ processor_microseconds() {
         "/proc/${pids[$1]}/stat"
 }
 
-# resident_bytes NAME VmRSS|VmHWM
+# resident_bytes NAME VmRSS|VmHWM|RssAnon
 resident_bytes() {
     awk -v field="$2:" '$1 == field { printf "%.0f\n", $2 * 1024 }' "/proc/${pids[$1]}/status"
 }

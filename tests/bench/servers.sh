@@ -105,7 +105,7 @@ configure_gate() {
     rm -rf "$work/gate"
     urls[direct]=$(url_of "$1")
     urls[gate]=$("$built/bin/countersign" init --config "$work/gate/gate.toml" --listen "127.0.0.1:$(free_port)" \
-        --no-start "${@:2}" <<<"${urls[direct]}" | grep --only-matching --max-count=1 'postgresql://.*')
+        --no-start "${@:2}" <<<"${urls[direct]}" | grep --only-matching 'postgresql://.*' | sed -n 1p)
     printf '\n[limits]\nconnections = %s\n' "$(connection_limit)" >>"$work/gate/gate.toml"
 }
 

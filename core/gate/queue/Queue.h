@@ -48,6 +48,8 @@ public:
     std::variant<Admission, Refusal> open(model::Request draft, Waiter waiter, Reviewer reviewer = {});
     /// The same for an unattended request, whose review it starts. A resend joins it until it has ended.
     std::variant<Admission, Refusal> submit(model::Request draft, Reviewer reviewer, Dispatcher dispatcher);
+    /// Says later whether the request is on disk. Only then does an id that was handed out survive a crash.
+    void whenOpened(const model::RequestId& id, std::function<void(bool isRecorded)> done);
     /// Gives an approved, unattended request its client. If the draft is no longer the same, the request fails.
     std::variant<Admission, Refusal> attend(const model::RequestId& id, const model::Request& draft, Waiter waiter);
     /// Fixes the request's bytes; it is pending once they are on disk. Only the first review of a request counts,

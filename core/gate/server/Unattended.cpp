@@ -1,6 +1,7 @@
 #include "server/Unattended.h"
 
 #include "server/Reviewing.h"
+#include "session/Errors.h"
 
 #include <fmt/core.h>
 
@@ -51,6 +52,17 @@ void runApproved(Services& services, const Errand::Message& message, const model
     Errand::start(services, {.message = message, .enqueue = attend, .isForApproval = true, .done = conclude});
 }
 
+void reportOnceRecorded(Services& services, Errand::Result result, const std::function<void(Errand::Result)>& report)
+{
+    if (!result.request) {
+        report(std::move(result));
+        return;
+    }
+    services.queue.whenOpened(*result.request, [result, report](bool isRecorded) {
+        report(isRecorded ? result : Errand::Result{.error = session::errors::unrecorded("its log has the cause")});
+    });
+}
+
 } // namespace
 
 std::shared_ptr<void> submitUnattended(Services& services, Errand::Message message,
@@ -63,7 +75,10 @@ std::shared_ptr<void> submitUnattended(Services& services, Errand::Message messa
     const auto submit = [&services, dispatch](const review::Subject& subject, const queue::Waiter& /*waiter*/) {
         return services.queue.submit(subject.request, lastingReviewer(services, subject), dispatch);
     };
-    auto errand = Errand::start(services, {.message = std::move(message), .enqueue = submit, .done = std::move(done)});
+    const auto conclude = [&services, report = std::move(done)](Errand::Result result) {
+        reportOnceRecorded(services, std::move(result), report);
+    };
+    auto errand = Errand::start(services, {.message = std::move(message), .enqueue = submit, .done = conclude});
     return std::make_shared<ErrandRecall>(std::move(errand), services.networkThread);
 }
 

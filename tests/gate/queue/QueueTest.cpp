@@ -208,6 +208,26 @@ private slots:
         QVERIFY(office.queue->summaries().empty());
     }
 
+    void saysWhenARequestIsOnDisk()
+    {
+        Office office;
+        std::vector<bool> answers;
+        const auto submit = [&](const char* value) {
+            const auto queued = office.queue->submit(Office::draft(value), [](const model::RequestId&) {}, {});
+            office.queue->whenOpened(std::get<queue::Admission>(queued).id,
+                                     [&](bool isRecorded) { answers.push_back(isRecorded); });
+        };
+        submit("1");
+        QVERIFY(answers.empty());
+        office.settle();
+        submit("1");
+        office.settle();
+        office.breakLedger("request_opened");
+        submit("2");
+        office.settle();
+        QCOMPARE(answers, (std::vector{true, true, false}));
+    }
+
     void recordsAnOutcomeOnceTheLedgerRecovers()
     {
         Office office;

@@ -22,12 +22,19 @@ CatalogCache::CatalogCache(std::shared_ptr<OwnConnections> connections, os::Exec
 
 session::SharedCatalog CatalogCache::get()
 {
+    return {m_snapshot, isCurrent()};
+}
+
+bool CatalogCache::isCurrent()
+{
     const auto age = m_checked ? Clock::now() - *m_checked : Clock::duration::max();
-    const bool isCurrent = age < catalogShelfLife;
-    if (isCurrent && age >= catalogCheckInterval && !m_isChecking) {
+    if (age >= catalogShelfLife) {
+        return false;
+    }
+    if (age >= catalogCheckInterval && !m_isChecking) {
         startCheck();
     }
-    return {m_snapshot, isCurrent};
+    return true;
 }
 
 void CatalogCache::refresh(Callback done)
@@ -89,7 +96,10 @@ void CatalogCache::startCheck()
 void CatalogCache::finishCheck(std::shared_ptr<const catalog::Snapshot> snapshot, const session::Trouble& trouble)
 {
     m_isChecking = false;
-    m_snapshot = std::move(snapshot);
+    if (snapshot != m_snapshot) {
+        m_snapshot = std::move(snapshot);
+        m_knownReads.clear();
+    }
     if (trouble) {
         spdlog::warn("Could not read a target's catalog: {}", *trouble);
         invalidate(true);

@@ -2,6 +2,7 @@
 
 #include "server/OwnConnections.h"
 #include "session/Host.h"
+#include "session/shortcut/KnownReads.h"
 
 namespace countersign::server {
 
@@ -15,6 +16,8 @@ public:
 
     /// Its snapshot is null until the first refresh has succeeded.
     session::SharedCatalog get();
+    /// Null while the snapshot is not current.
+    session::KnownReads* knownReads() { return isCurrent() ? &m_knownReads : nullptr; }
     void refresh(Callback done);
     /// With `mustReload`, the next snapshot is a new one even if nothing has changed, which ends all reuse of
     /// classifications.
@@ -25,6 +28,8 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
+    /// Starts the next check if that is due.
+    bool isCurrent();
     void startCheck();
     void finishCheck(std::shared_ptr<const catalog::Snapshot> snapshot, const session::Trouble& trouble);
     void warnOfMissingSecrets();
@@ -33,6 +38,7 @@ private:
     os::Executor m_worker;
     os::Executor m_networkThread;
     std::shared_ptr<const catalog::Snapshot> m_snapshot;
+    session::KnownReads m_knownReads;
     /// When the last successful check ended, unless a change has been made through the gate since it began.
     std::optional<Clock::time_point> m_checked;
     bool m_isChecking = false;

@@ -36,10 +36,10 @@ void ReadCounter::count(const std::string& agent, const std::string& target, con
     if (tally.counts.empty()) {
         tally.since = m_clock();
     }
-    if (tally.counts.size() < mostShapesCounted || tally.counts.contains(shape)) {
-        ++tally.counts[shape];
+    if (const auto counted = tally.counts.find(shape); counted != tally.counts.end()) {
+        ++counted->second;
     } else {
-        ++tally.counts[""];
+        ++tally.counts[tally.counts.size() < mostShapesCounted ? shape : std::string()];
     }
 }
 

@@ -55,6 +55,7 @@ void SessionHost::reconfigure()
 {
     const auto& config = m_services.config;
     const auto& target = config.targets.at(m_terms.target.name);
+    ++m_terms.revision;
     m_terms.target.environment = target.environment;
     // A run must see each of its writes, those that the mode would pass included.
     m_terms.mode = m_terms.runPass.run && target.mode == model::Mode::Write ? model::Mode::Strict : target.mode;

@@ -32,6 +32,7 @@ public:
     [[nodiscard]] session::SharedCatalog catalog() const override;
     void refreshCatalog(std::function<void(session::Trouble)> done) override;
     void invalidateCatalog() override;
+    session::KnownReads* knownReads() override { return m_target.catalog->knownReads(); }
 
     void recordWrite(std::vector<model::Statement> statements, std::vector<std::string> rules,
                      std::function<void(session::Trouble)> durable) override;

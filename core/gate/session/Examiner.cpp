@@ -5,9 +5,6 @@
 namespace countersign::session {
 namespace {
 
-/// Up to this size a unit is parsed sooner than it could be handed to a worker, and delays no other connection.
-constexpr std::size_t inlineUnitBytes = 16UL << 10U;
-
 /// The server would refuse the first step that does anything, so there is no need to know what it is.
 void failInFailedBlock(Batch& batch, const Plan& plan)
 {
@@ -102,15 +99,13 @@ Task<> Examiner::replan(std::shared_ptr<Batch> batch, std::shared_ptr<Examinatio
 {
     const auto& terms = m_link.host().terms();
     const auto& pipeline = m_link.pipeline();
-    examination->context = {.snapshot = m_catalog.snapshot(),
-                            .trustedFunctions = terms.trustedFunctions,
-                            .sensitive = terms.sensitive,
-                            .notSensitive = terms.notSensitive};
+    examination->context = terms.contextFor(m_catalog.snapshot());
     if (examination->searchPath) {
         examination->context.searchPath = examination->searchPath->effective;
     }
     Circumstances circumstances{.names = m_names,
                                 .context = examination->context,
+                                .termsRevision = terms.revision,
                                 .mode = terms.mode,
                                 .ownName = pipeline.ownName(),
                                 .sharesUtf8 =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "classify/Classifier.h"
 #include "config/Config.h"
 #include "os/Executor.h"
 #include "review/Review.h"
@@ -9,6 +10,7 @@
 namespace countersign::session {
 
 class Desk;
+class KnownReads;
 class MigrationRun;
 class RunDesk;
 
@@ -39,6 +41,16 @@ struct Terms {
     std::filesystem::path accessRules;
     bool recordsReadsInFull = false;
     std::vector<config::StandingRule> standingRules;
+    /// Grows with each reload.
+    std::size_t revision = 0;
+
+    [[nodiscard]] classify::Context contextFor(std::shared_ptr<const catalog::Snapshot> snapshot) const
+    {
+        return {.snapshot = std::move(snapshot),
+                .trustedFunctions = trustedFunctions,
+                .sensitive = sensitive,
+                .notSensitive = notSensitive};
+    }
 };
 
 struct SharedCatalog {
@@ -86,6 +98,8 @@ public:
     /// Finishes once the shared catalog is at least as new as this call.
     virtual void refreshCatalog(std::function<void(Trouble)> done) = 0;
     virtual void invalidateCatalog() = 0;
+    /// Those of the shared catalog, or null while that is not current. Not to be kept.
+    virtual KnownReads* knownReads() = 0;
 
     /// `rules` names the standing rules that pass it, if the mode does not.
     virtual void recordWrite(std::vector<model::Statement> statements, std::vector<std::string> rules,

@@ -5,6 +5,9 @@
 
 namespace countersign::session {
 
+/// Up to this size a unit is parsed sooner than it could be handed to a worker, and delays no other connection.
+constexpr std::size_t inlineUnitBytes = 16UL << 10U;
+
 /// What a client sent together: messages up to a Query, a Sync or a Flush.
 struct Unit {
     enum class End { Query, Sync, Flush };

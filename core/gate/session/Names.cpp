@@ -140,9 +140,19 @@ void Names::apply(const classify::NameChange& change, const Step& step)
     }
 }
 
+void Names::setUnnamedStatement(StatementPointer statement)
+{
+    setStatement("", std::move(statement));
+}
+
 void Names::dropUnnamedStatement()
 {
     setStatement("", nullptr);
+}
+
+void Names::dropUnnamedPortal()
+{
+    setPortal("", nullptr);
 }
 
 void Names::endTransaction()

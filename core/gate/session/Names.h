@@ -22,7 +22,9 @@ public:
 
     /// Does what the server does when the step succeeds.
     void apply(const Step& step);
+    void setUnnamedStatement(StatementPointer statement);
     void dropUnnamedStatement();
+    void dropUnnamedPortal();
     void endTransaction();
 
     /// Opaque code is about to run, which can put other statements and cursors under the same names.

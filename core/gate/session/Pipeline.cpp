@@ -150,22 +150,32 @@ void Pipeline::receive(std::string_view bytes)
 std::string_view Pipeline::consume(std::string_view bytes)
 {
     while (true) {
-        const auto piece = bytes.substr(0, m_unrelayed);
-        m_toClient += piece;
-        m_unrelayed -= piece.size();
-        bytes.remove_prefix(piece.size());
-
+        bytes = relayRows(bytes);
         const auto header = wire::peekHeader(bytes);
-        if (header && relaysUnread(header->type)) {
-            releaseCompletion();
-            m_unrelayed = header->size;
-        } else if (header && header->size <= bytes.size()) {
-            dispatch({bytes.substr(0, header->size)});
-            bytes.remove_prefix(header->size);
-        } else {
+        if (!header || header->size > bytes.size()) {
             return bytes;
         }
+        dispatch({bytes.substr(0, header->size)});
+        bytes.remove_prefix(header->size);
     }
+}
+
+std::string_view Pipeline::relayRows(std::string_view bytes)
+{
+    auto end = m_unrelayed;
+    while (end < bytes.size() && relaysUnread(bytes[end])) {
+        const auto header = wire::peekHeader(bytes.substr(end));
+        if (!header) {
+            break;
+        }
+        end += header->size;
+    }
+    const auto rows = bytes.substr(0, end);
+    if (!rows.empty()) {
+        tell(rows);
+    }
+    m_unrelayed = end - rows.size();
+    return bytes.substr(rows.size());
 }
 
 bool Pipeline::relaysUnread(char type) const

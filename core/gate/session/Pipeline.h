@@ -95,6 +95,8 @@ private:
 
     void expect(char request, Handling handling);
     std::string_view consume(std::string_view bytes);
+    /// Passes on the rows that the bytes start with, the last perhaps in part, and returns what follows them.
+    std::string_view relayRows(std::string_view bytes);
     [[nodiscard]] bool relaysUnread(char type) const;
     void dispatch(wire::Frame reply);
     void route(wire::Frame reply, const Expected& expected);

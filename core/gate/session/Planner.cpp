@@ -306,16 +306,16 @@ private:
     {
         const auto& context = m_circumstances.context;
         const auto& snapshot = context.snapshot;
-        const auto lists = std::tie(context.trustedFunctions, context.sensitive, context.notSensitive);
+        const auto revision = m_circumstances.termsRevision;
         // What was found without the search path takes a name for every relation that it could mean.
-        auto result = context.searchPath || statement.cachedUnder != lists ? nullptr : statement.cached;
+        auto result = context.searchPath || statement.cachedUnder != revision ? nullptr : statement.cached;
         if (!result || !m_classifier.isPristine() || statement.cachedFor.lock() != snapshot) {
             const bool wasPristine = m_classifier.isPristine();
             result = classifyAfresh(statement, use, portal);
             if (wasPristine && result->isReusable) {
                 statement.cached = result;
                 statement.cachedFor = snapshot;
-                statement.cachedUnder = lists;
+                statement.cachedUnder = revision;
             }
         }
         m_plan.usesCatalog = m_plan.usesCatalog || result->usesCatalog;

@@ -11,6 +11,7 @@ struct Circumstances {
     std::shared_ptr<const Names> names;
     /// Without lookups.
     classify::Context context;
+    std::size_t termsRevision = 0;
     model::Mode mode = model::Mode::ReadOnly;
     std::string ownName;
     /// The gate, the client and the server all spell a non-ASCII name with the same bytes.

@@ -3,8 +3,8 @@
 #include "embedded/session.h"
 #include "session/Errors.h"
 #include "session/Refusals.h"
+#include "session/Values.h"
 #include "sql/Quoting.h"
-#include "sql/Shape.h"
 
 #include <fmt/core.h>
 
@@ -181,11 +181,7 @@ void Runner::countIfRead(const Step& step)
     }
     auto& shape = step.statement->shape;
     if (shape.empty()) {
-        shape = sql::shapeOf(step.statement->source->sql);
-        // Without its constants, only a quoted name can still hold a password.
-        if (shape.find('"') != std::string::npos) {
-            shape = host.redactor()(shape);
-        }
+        shape = redactedShapeOf(step.statement->source->sql, host.redactor());
     }
     host.countRead(shape);
 }

@@ -11,6 +11,7 @@
 #include "session/Refusals.h"
 #include "session/RuleWarrant.h"
 #include "session/run/ToolUnits.h"
+#include "session/shortcut/Shortcut.h"
 #include "wire/SqlState.h"
 
 #include <algorithm>
@@ -50,6 +51,7 @@ public:
     CatalogView catalog{link};
     Transaction transaction{link};
     Runner runner{link, inbox, *names, catalog, transaction};
+    Shortcut shortcut{link, *names, catalog, transaction};
     Examiner examiner{link, names, catalog, transaction, runner};
     Drafter drafter{link, transaction, catalog, runner.journal()};
     Answers answers{link, transaction, examiner, drafter};
@@ -71,7 +73,15 @@ private:
             while (!inbox.hasTerminated()) {
                 const auto seen = inbox.receivedBytes();
                 if (auto unit = inbox.takeUnit()) {
-                    co_await serve(std::move(*unit));
+                    const auto end = unit->end;
+                    isServing = true;
+                    if (shortcut.send(*unit)) {
+                        co_await runner.finish(end);
+                    } else {
+                        co_await serve(std::move(*unit));
+                    }
+                    isServing = false;
+                    co_await restoreSettings();
                 } else if (!inbox.hasTerminated()) {
                     co_await link.wakeup().until([&] { return inbox.receivedBytes() != seen; });
                 }
@@ -101,7 +111,6 @@ private:
         const auto batch = std::make_shared<Batch>(std::move(unit), Encoding(pipeline.parameter("client_encoding")));
         std::shared_ptr<Examination> examination;
         std::optional<wire::Diagnostic> error;
-        isServing = true;
         hasRuling = false;
         try {
             // After an error, the server discards everything up to the next Sync.
@@ -126,8 +135,6 @@ private:
         }
         const bool isQuerySkipped = batch->unit.end == Unit::End::Query && !batch->hasReachedQuery;
         co_await runner.finish(isQuerySkipped ? Unit::End::Flush : batch->unit.end);
-        isServing = false;
-        co_await restoreSettings();
     }
 
     Task<> attempt(std::shared_ptr<Batch> batch, std::shared_ptr<Examination>& examination)

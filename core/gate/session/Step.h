@@ -11,6 +11,8 @@ class Snapshot;
 
 namespace countersign::session {
 
+struct KnownRead;
+
 using ClassificationPointer = std::shared_ptr<const classify::Classification>;
 
 /// One statement as the gate has read it: prepared, behind a cursor, or a part of a Query.
@@ -27,8 +29,9 @@ struct Statement {
     /// A reusable classification, and the catalog that it holds for.
     mutable ClassificationPointer cached;
     mutable std::weak_ptr<const catalog::Snapshot> cachedFor;
-    /// The trusted functions, and the secrets listed and lifted, at that time. A reload may change them.
-    mutable std::tuple<std::vector<std::string>, std::vector<std::string>, std::vector<std::string>> cachedUnder;
+    /// The revision of the terms at that time.
+    mutable std::size_t cachedUnder = 0;
+    mutable std::weak_ptr<const KnownRead> known;
     /// What its reads are counted under. Empty until the first.
     mutable std::string shape;
 };

@@ -2,6 +2,7 @@
 
 #include "sql/Quoting.h"
 #include "sql/Scanner.h"
+#include "sql/Shape.h"
 
 #include <fmt/format.h>
 
@@ -80,6 +81,13 @@ std::string redactValue(std::string value, const Redactor& redact)
     const auto literal = sql::quoteLiteral(value);
     const auto redacted = redact(literal);
     return redacted == literal ? std::move(value) : sql::scan(redacted).front().value();
+}
+
+std::string redactedShapeOf(std::string_view text, const Redactor& redact)
+{
+    auto shape = sql::shapeOf(text);
+    // Without its constants, only a quoted name can still hold a password.
+    return shape.find('"') == std::string::npos ? std::move(shape) : redact(shape);
 }
 
 model::Statement present(const Step& step, const Encoding& encoding, const Redactor& redact)

@@ -26,6 +26,9 @@ std::optional<std::string> readableForm(const BoundValue& value, const Encoding&
 
 std::string redactValue(std::string value, const Redactor& redact);
 
+/// What a read is counted under.
+std::string redactedShapeOf(std::string_view text, const Redactor& redact);
+
 /// A statement as requests and the ledger show it: without passwords, and with values that have no readable form
 /// given as their bytes.
 model::Statement present(const Step& step, const Encoding& encoding, const Redactor& redact);

@@ -36,6 +36,8 @@ endfunction()
 
 add_executable(history-bench bench/history/Generate.cpp bench/history/main.cpp)
 target_link_libraries(history-bench PRIVATE countersign::control countersign::ledger fmt::fmt)
+# Unoptimised, its copies of templates would replace those of the libraries that it times.
+target_compile_options(history-bench PRIVATE $<$<CONFIG:Release>:-O2>)
 set_target_properties(history-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
 countersign_tests(platform)

@@ -228,8 +228,8 @@ Endpoint readListen(const Section& top, bool hasTls)
 Config readConfig(const Section& top, const std::filesystem::path& folder)
 {
     top.allowOnly({"state_dir", "control_socket", "listen", "tls_cert", "tls_key", "approvers", "hold_timeout",
-                   "request_lifetime", "receipt_lifetime", "blocking_timeout", "lock_timeout", "limits", "targets",
-                   "agents", "standing_rules", "digest", "webhook"});
+                   "request_lifetime", "receipt_lifetime", "blocking_timeout", "lock_timeout", "busy_poll", "limits",
+                   "targets", "agents", "standing_rules", "digest", "webhook"});
     Config config;
     config.stateDir = top.path("state_dir").value_or("/var/lib/countersign");
     config.controlSocket = readControlSocket(top);
@@ -241,6 +241,7 @@ Config readConfig(const Section& top, const std::filesystem::path& folder)
     config.receiptLifetime = top.duration("receipt_lifetime").value_or(config.receiptLifetime);
     config.blockingTimeout = top.duration("blocking_timeout").value_or(config.blockingTimeout);
     config.lockTimeout = top.duration("lock_timeout").value_or(config.lockTimeout);
+    config.busyPolls = top.flag("busy_poll").value_or(config.busyPolls);
     if (const auto limits = top.section("limits")) {
         config.limits = readLimits(*limits);
     }

@@ -121,6 +121,8 @@ struct Config {
     std::chrono::milliseconds blockingTimeout = std::chrono::seconds(1);
     /// How long an approved statement waits for a lock.
     std::chrono::milliseconds lockTimeout = std::chrono::seconds(10);
+    /// Under a stream of queries, it spends an idle core to answer sooner.
+    bool busyPolls = true;
     Limits limits;
     std::map<std::string, Target> targets;
     std::map<std::string, Agent> agents;

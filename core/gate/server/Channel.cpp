@@ -7,7 +7,7 @@
 
 #include <sys/socket.h>
 
-#include <array>
+#include <vector>
 
 namespace countersign::server {
 namespace {
@@ -73,8 +73,9 @@ int Channel::socket() const
 
 std::string_view Channel::read()
 {
-    static thread_local std::array<char, channelReadBytes> buffer;
-    const auto result = m_tls != nullptr ? SSL_read(m_tls, buffer.data(), buffer.size())
+    // An array here would be part of every thread, whether or not that reads.
+    static thread_local std::vector<char> buffer(channelReadBytes);
+    const auto result = m_tls != nullptr ? SSL_read(m_tls, buffer.data(), channelReadBytes)
                                          : recv(socket(), buffer.data(), buffer.size(), 0);
     return {buffer.data(), progressOf(result, true)};
 }

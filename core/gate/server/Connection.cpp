@@ -28,6 +28,21 @@ wire::CancelKey randomCancelKey()
 
 } // namespace
 
+template <typename Event>
+void Connection::handle(const Event& event)
+{
+    const auto alive = shared_from_this();
+    try {
+        if (m_client) {
+            event();
+            pump();
+        }
+    } catch (const std::exception& error) {
+        spdlog::error("Closing a connection from {}: {}", m_entrance.address(), error.what());
+        close();
+    }
+}
+
 void Connection::accept(Services& services, int socket, std::string address, bool isLocal)
 {
     const auto key = randomCancelKey();
@@ -48,20 +63,6 @@ Connection::Connection(Services& services, wire::CancelKey key, std::string addr
 
 Connection::~Connection() = default;
 
-void Connection::handle(const std::function<void()>& event)
-{
-    const auto alive = shared_from_this();
-    try {
-        if (m_client) {
-            event();
-            pump();
-        }
-    } catch (const std::exception& error) {
-        spdlog::error("Closing a connection from {}: {}", m_entrance.address(), error.what());
-        close();
-    }
-}
-
 os::Executor Connection::executor()
 {
     return [weak = weak_from_this(), post = m_services.networkThread](os::Job job) {
@@ -81,6 +82,7 @@ os::Executor Connection::executor()
 std::function<void(bool)> Connection::onReady(void (Connection::*read)())
 {
     return [this, read](bool isReadable) {
+        m_services.busyPoll.noteEvent();
         handle([this, step = isReadable ? read : nullptr] {
             if (step != nullptr) {
                 (this->*step)();

@@ -28,7 +28,8 @@ public:
 
 private:
     /// Runs an event and sends what comes of it. A fault ends this connection and no other.
-    void handle(const std::function<void()>& event);
+    template <typename Event>
+    void handle(const Event& event);
     os::Executor executor();
     std::function<void(bool)> onReady(void (Connection::*read)());
 

@@ -11,6 +11,7 @@
 #include "server/Connection.h"
 #include "server/ControlServer.h"
 #include "server/Errand.h"
+#include "server/HeapTrimmer.h"
 #include "server/LoopbackCertificate.h"
 #include "server/Settings.h"
 
@@ -171,6 +172,7 @@ private:
         m_workers.reviewing.executor()([retired = std::exchange(m_services.targets, std::move(targets))] {});
         m_services.config = std::move(setup.config);
         m_services.tls = std::move(setup.tls);
+        m_services.busyPoll.setEnabled(m_services.config.busyPolls);
         m_lookout.configure();
         forEachConnection(&Connection::reconfigure);
         forEachErrand(&Errand::reconfigure);
@@ -219,6 +221,7 @@ private:
         m_services.runs.tick();
         m_gaps.tick();
         m_mailer.tick();
+        m_trimmer.tick();
         m_services.reads.tick();
         m_services.lockouts.tick();
         forEachConnection(&Connection::tick);
@@ -284,6 +287,7 @@ private:
     std::shared_ptr<void> m_posting = m_queue.listen([this](const auto& summary) { m_poster.follow(summary); });
     std::stop_source m_stop;
     Workers m_workers;
+    HeapTrimmer m_trimmer{m_workers.probing.executor()};
     Services m_services;
     Lookout m_lookout{m_services};
     KeyRoll m_keyRoll{m_services};

@@ -4,6 +4,7 @@
 #include "ledger/Ledger.h"
 #include "oversight/GapRegister.h"
 #include "queue/Queue.h"
+#include "server/BusyPoll.h"
 #include "server/CatalogCache.h"
 #include "server/LockoutCounter.h"
 #include "server/LoginThrottle.h"
@@ -17,6 +18,7 @@
 
 #include <set>
 #include <stop_token>
+#include <thread>
 
 namespace asio {
 class io_context;
@@ -55,6 +57,7 @@ struct Services {
     LoginThrottle throttle;
     LockoutCounter lockouts{ledger};
     ReadCounter reads{ledger};
+    BusyPoll busyPoll{{.post = networkThread, .yield = std::this_thread::yield}};
     RunRegister runs{*this};
     /// Every open connection, by the key that its client can cancel with.
     std::map<wire::CancelKey, std::shared_ptr<Connection>> connections;

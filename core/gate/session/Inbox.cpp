@@ -7,6 +7,7 @@ namespace {
 
 /// A buffer that one large message has grown past this is given back.
 constexpr std::size_t retainedInboxBytes = 256UL << 10U;
+constexpr std::size_t usualUnitBytes = 1024;
 
 bool isCopyMessage(char type)
 {
@@ -62,25 +63,44 @@ std::optional<Unit> Inbox::takeUnit()
             return refuse(*header, std::move(*objection));
         }
         if (header->size > unreadBytes()) {
+            makeRoomFor(header->size);
             break;
         }
-        const auto message = take(header->size);
-        if (message.type() == wire::frontend::sync) {
-            return finishUnit(Unit::End::Sync);
+        if (header->type == wire::frontend::sync || header->type == wire::frontend::flush) {
+            take(header->size);
+            return finishUnit(header->type == wire::frontend::sync ? Unit::End::Sync : Unit::End::Flush);
         }
-        if (message.type() == wire::frontend::flush) {
-            return finishUnit(Unit::End::Flush);
-        }
-        m_hasTerminated = message.type() == wire::frontend::terminate;
+        m_hasTerminated = header->type == wire::frontend::terminate;
         if (!m_hasTerminated) {
-            m_unit += message.bytes;
-            ++m_unitMessages;
+            extendUnit(header->size);
         }
-        if (message.type() == wire::frontend::query) {
+        if (header->type == wire::frontend::query) {
             return finishUnit(Unit::End::Query);
         }
     }
     return std::nullopt;
+}
+
+// Copying a large message holds up every other connection, so it arrives in one buffer, which then becomes the unit.
+void Inbox::makeRoomFor(std::size_t size)
+{
+    if (size > retainedInboxBytes) {
+        m_buffer.reserve(m_position + size + retainedInboxBytes);
+    }
+}
+
+void Inbox::extendUnit(std::size_t size)
+{
+    ++m_unitMessages;
+    if (size > retainedInboxBytes && m_position == 0 && m_unit.empty()) {
+        m_unit = std::exchange(m_buffer, m_buffer.substr(size));
+        m_unit.resize(size);
+    } else if (m_unit.empty()) {
+        m_unit.reserve(std::max(size, std::min(unreadBytes(), usualUnitBytes)));
+        m_unit = take(size).bytes;
+    } else {
+        m_unit += take(size).bytes;
+    }
 }
 
 std::optional<wire::Frame> Inbox::takeCopyMessage()

@@ -40,6 +40,8 @@ public:
 private:
     [[nodiscard]] std::string_view unread() const { return std::string_view(m_buffer).substr(m_position); }
     wire::Frame take(std::size_t size);
+    void makeRoomFor(std::size_t size);
+    void extendUnit(std::size_t size);
     void skip(wire::Header header);
     [[nodiscard]] std::optional<wire::Diagnostic> objectionTo(wire::Header header) const;
     Unit refuse(wire::Header header, wire::Diagnostic refusal);

@@ -44,6 +44,7 @@ bool isLastReply(char request, char reply)
 Pipeline::Pipeline(std::string ownName, ServerParameters parameters)
     : m_ownName(std::move(ownName))
     , m_parameters(std::move(parameters))
+    , m_isReadOnlyByDefault(parameter(readOnlyDefault) == "on")
 {
 }
 
@@ -62,6 +63,13 @@ void Pipeline::send(const wire::FrontendMessage& message, Handling handling)
         wire::encode(m_toServer, message);
         expect(m_toServer[start], std::move(handling));
     }
+}
+
+void Pipeline::sendWithSync(std::string_view encodedMessages, Handling handling)
+{
+    m_isSkipping = false;
+    m_toServer += encodedMessages;
+    send(wire::Sync{}, std::move(handling));
 }
 
 void Pipeline::expect(char request, Handling handling)
@@ -190,6 +198,7 @@ void Pipeline::dispatch(wire::Frame reply)
     if (type == backend::parameterStatus) {
         const auto [name, value] = wire::ParameterStatus::decode(reply);
         m_parameters.insert_or_assign(std::string(name), std::string(value));
+        m_isReadOnlyByDefault = parameter(readOnlyDefault) == "on";
         m_haveParametersChanged = true;
         return;
     }

@@ -10,6 +10,8 @@ namespace countersign::session {
 
 using ServerParameters = std::map<std::string, std::string, std::less<>>;
 
+constexpr const char* readOnlyDefault = "default_transaction_read_only";
+
 /// What becomes of the replies to one message.
 struct Handling {
     enum class Route {
@@ -38,6 +40,8 @@ public:
 
     void send(std::string_view encodedMessage, Handling handling = {});
     void send(const wire::FrontendMessage& message, Handling handling = {});
+    /// Sends messages and a Sync after them, with one handling for all their replies.
+    void sendWithSync(std::string_view encodedMessages, Handling handling);
     /// Runs a statement of the gate's own. It is named and extended, since a Query would destroy the client's unnamed
     /// statement and commit its pipeline.
     void inject(std::string_view sql, std::function<void(bool succeeded)> answered = {});
@@ -79,6 +83,10 @@ public:
     /// As of the server's last ReadyForQuery.
     [[nodiscard]] wire::TransactionStatus status() const { return m_status; }
     [[nodiscard]] std::string_view parameter(std::string_view name) const;
+    /// That parameter, which every read asks for.
+    [[nodiscard]] bool isReadOnlyByDefault() const { return m_isReadOnlyByDefault; }
+    /// Whether the server has reported a change since the client was last told that it is ready.
+    [[nodiscard]] bool haveParametersChanged() const { return m_haveParametersChanged; }
     [[nodiscard]] const std::string& ownName() const { return m_ownName; }
 
     std::string& toClient() { return m_toClient; }
@@ -117,6 +125,7 @@ private:
     ServerParameters m_parameters;
     ServerParameters m_masks;
     ServerParameters m_announced;
+    bool m_isReadOnlyByDefault;
     bool m_haveParametersChanged = true;
     bool m_needsFlush = false;
     bool m_needsSync = false;

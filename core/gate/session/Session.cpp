@@ -73,10 +73,14 @@ private:
             while (!inbox.hasTerminated()) {
                 const auto seen = inbox.receivedBytes();
                 if (auto unit = inbox.takeUnit()) {
-                    const auto end = unit->end;
                     isServing = true;
                     if (shortcut.send(*unit)) {
-                        co_await runner.finish(end);
+                        co_await link.settled();
+                        isServing = !shortcut.finish();
+                        if (!isServing) {
+                            continue;
+                        }
+                        co_await runner.finish(unit->end);
                     } else {
                         co_await serve(std::move(*unit));
                     }
@@ -108,7 +112,7 @@ private:
     Task<> serve(Unit unit)
     {
         auto& pipeline = link.pipeline();
-        const auto batch = std::make_shared<Batch>(std::move(unit), Encoding(pipeline.parameter("client_encoding")));
+        auto batch = std::make_shared<Batch>(std::move(unit), Encoding(pipeline.parameter("client_encoding")));
         std::shared_ptr<Examination> examination;
         std::optional<wire::Diagnostic> error;
         hasRuling = false;
@@ -135,6 +139,10 @@ private:
         }
         const bool isQuerySkipped = batch->unit.end == Unit::End::Query && !batch->hasReachedQuery;
         co_await runner.finish(isQuerySkipped ? Unit::End::Flush : batch->unit.end);
+        if (batch->unit.bytes.size() > inlineUnitBytes) {
+            // Even freeing a large tree takes long enough for others to notice.
+            link.host().offload(Lane::Parsing, [spent = std::pair(std::move(batch), std::move(examination))] {});
+        }
     }
 
     Task<> attempt(std::shared_ptr<Batch> batch, std::shared_ptr<Examination>& examination)

@@ -4,23 +4,18 @@
 #include "sql/Quoting.h"
 
 namespace countersign::session {
-namespace {
-
-constexpr const char* readOnlyDefault = "default_transaction_read_only";
-
-} // namespace
 
 Transaction::Transaction(Link& link)
     : m_link(link)
     , m_pipeline(link.pipeline())
-    , m_initialDefault(isDefaultWallUp())
+    , m_initialDefault(m_pipeline.isReadOnlyByDefault())
 {
     setClientDefault(classify::WallSetting::ResetDefault);
 }
 
-bool Transaction::isDefaultWallUp() const
+bool Transaction::isAtRest() const
 {
-    return m_pipeline.parameter(readOnlyDefault) == "on";
+    return isInBlock() ? block() == Block::Client && !hasFailed() : m_pipeline.isReadOnlyByDefault();
 }
 
 bool Transaction::isWritableByDefault() const
@@ -36,7 +31,7 @@ void Transaction::enter(Access access, bool wantsBlock)
         return;
     }
     if (!isInBlock()) {
-        if (!wantsBlock && isDefaultWallUp()) {
+        if (!wantsBlock && m_pipeline.isReadOnlyByDefault()) {
             return;
         }
         m_state = {.block = Block::Gate, .isReadOnly = !isWritableByDefault()};
@@ -164,7 +159,7 @@ bool Transaction::restoreSettings()
     if (m_pipeline.parameter("standard_conforming_strings") != "on") {
         restore("standard_conforming_strings", "on", true);
     }
-    if (!isInBlock() && !isDefaultWallUp()) {
+    if (!isInBlock() && !m_pipeline.isReadOnlyByDefault()) {
         restore(readOnlyDefault, "on", false);
     }
     return isRestoring;

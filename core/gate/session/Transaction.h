@@ -21,6 +21,8 @@ public:
     [[nodiscard]] bool hasFailed() const { return m_state.hasFailed; }
     [[nodiscard]] bool hasWritten() const { return m_state.hasWritten; }
     [[nodiscard]] bool hasHeldCursor() const { return m_state.hasHeldCursor; }
+    /// It is in a block of the client's that has not failed, or in none and behind the read-only default.
+    [[nodiscard]] bool isAtRest() const;
     [[nodiscard]] bool isWritableByDefault() const;
     /// What the client believes default_transaction_read_only to be.
     [[nodiscard]] std::string_view clientDefault() const { return m_clientDefault ? "on" : "off"; }
@@ -57,8 +59,6 @@ private:
         bool hasWritten = false;
         bool hasHeldCursor = false;
     };
-
-    [[nodiscard]] bool isDefaultWallUp() const;
 
     Link& m_link;
     Pipeline& m_pipeline;

@@ -8,10 +8,10 @@ namespace countersign::session {
 namespace {
 
 /// Takes the first message off `bytes`, if it is of this type.
-wire::Frame takeIf(char type, std::string_view& bytes)
+std::optional<wire::Frame> takeIf(char type, std::string_view& bytes)
 {
     if (!bytes.starts_with(type)) {
-        return {};
+        return std::nullopt;
     }
     const wire::Frame message{bytes.substr(0, wire::peekHeader(bytes)->size)};
     bytes.remove_prefix(message.bytes.size());
@@ -31,88 +31,90 @@ Shortcut::Shortcut(Link& link, Names& names, CatalogView& catalog, Transaction& 
 
 bool Shortcut::send(const Unit& unit)
 {
-    namespace frontend = wire::frontend;
-    bool isSent = false;
-    std::string_view rest = unit.bytes;
     try {
-        if (rest.size() > inlineUnitBytes || !isOpen()) {
-            isSent = false;
-        } else if (unit.end == Unit::End::Query) {
-            const auto query = takeIf(frontend::query, rest);
-            isSent = !query.bytes.empty() && sendQuery(query);
-        } else if (unit.end == Unit::End::Sync) {
-            const Messages messages{takeIf(frontend::parse, rest), takeIf(frontend::bind, rest),
-                                    takeIf(frontend::describe, rest), takeIf(frontend::execute, rest)};
-            isSent = rest.empty() && sendExtended(messages);
+        if (unit.bytes.size() <= inlineUnitBytes && unit.end != Unit::End::Flush && isOpen() &&
+            (unit.end == Unit::End::Query ? sendQuery(unit.bytes) : sendExtended(unit.bytes))) {
+            return true;
         }
     } catch (const wire::ProtocolError&) {
-        // The planner gives a malformed message its error. All are decoded before the first is sent.
-        isSent = false;
+        // Nothing has been sent, and the planner gives a malformed message its error.
     }
-    if (!isSent) {
-        readUnnamedStatement();
+    readUnnamedStatement();
+    return false;
+}
+
+bool Shortcut::finish()
+{
+    const auto expected = m_transaction.isInBlock() ? wire::TransactionStatus::InBlock : wire::TransactionStatus::Idle;
+    if (m_pipeline.failure() || m_link.isInterrupted() || m_pipeline.haveParametersChanged() ||
+        m_pipeline.status() != expected) {
+        return false;
     }
-    return isSent;
+    if (!m_transaction.isInBlock()) {
+        m_names.endTransaction();
+    }
+    m_pipeline.announceReady();
+    return true;
 }
 
 bool Shortcut::isOpen() const
 {
-    return !m_pipeline.failure() && !m_transaction.hasFailed() && m_transaction.block() != Transaction::Block::Gate &&
-           !m_catalog.isOwn() && !m_link.host().terms().recordsReadsInFull;
+    return !m_pipeline.failure() && m_transaction.isAtRest() && !m_catalog.isOwn() &&
+           !m_link.host().terms().recordsReadsInFull;
 }
 
-bool Shortcut::sendQuery(wire::Frame query)
+bool Shortcut::sendQuery(std::string_view unit)
 {
-    if (!admit(find(std::get<wire::Query>(wire::decodeFrontend(query)).sql, {}))) {
+    const auto query = takeIf(wire::frontend::query, unit);
+    if (!query || !admit(find(std::get<wire::Query>(wire::decodeFrontend(*query)).sql, {}))) {
         return false;
     }
-    m_pipeline.send(query.bytes, {.answered = [this](bool) {
-                        m_names.dropUnnamedStatement();
-                        m_isUnnamedUnread = false;
-                    }});
+    dropUnnamedStatement();
+    m_pipeline.send(query->bytes);
     return true;
 }
 
-bool Shortcut::sendExtended(const Messages& messages)
+bool Shortcut::sendExtended(std::string_view unit)
 {
     using namespace std::string_view_literals;
     constexpr auto unnamedPortal = "P\0"sv;
     constexpr auto allRowsOfUnnamedPortal = "\0\0\0\0\0"sv;
-    const bool describes = !messages.describe.bytes.empty();
-    if (messages.bind.bytes.empty() || messages.execute.bytes.empty() ||
-        messages.execute.body() != allRowsOfUnnamedPortal || (describes && messages.describe.body() != unnamedPortal)) {
+
+    auto rest = unit;
+    const auto parse = takeIf(wire::frontend::parse, rest);
+    const auto bind = takeIf(wire::frontend::bind, rest);
+    const auto describe = takeIf(wire::frontend::describe, rest);
+    const auto execute = takeIf(wire::frontend::execute, rest);
+    if (!rest.empty() || !bind || !execute || execute->body() != allRowsOfUnnamedPortal ||
+        (describe && describe->body() != unnamedPortal)) {
         return false;
     }
-    wire::Reader bind(messages.bind.body());
-    const auto portal = bind.text();
-    const auto statement = bind.text();
+    wire::Reader names(bind->body());
+    const auto portal = names.text();
+    const auto statement = names.text();
     if (!portal.empty()) {
         return false;
     }
 
-    if (messages.parse.bytes.empty()) {
-        if (!admit(findPrepared(statement))) {
+    Handling handling;
+    if (parse) {
+        auto [name, sql, types] = std::get<wire::Parse>(wire::decodeFrontend(*parse));
+        if (!name.empty() || !statement.empty() || !admit(find(sql, types))) {
             return false;
         }
-    } else {
-        const auto parse = std::get<wire::Parse>(wire::decodeFrontend(messages.parse));
-        if (!parse.name.empty() || !statement.empty() || !admit(find(parse.sql, parse.parameterTypes))) {
+        dropUnnamedStatement();
+        m_unnamed.sql = sql;
+        m_unnamed.parameterTypes = std::move(types);
+        handling.intercept = [this](wire::Frame reply) {
+            m_isUnnamedUnread = m_isUnnamedUnread || reply.type() == wire::backend::parseComplete;
             return false;
-        }
-        m_unnamed.sql = parse.sql;
-        m_unnamed.parameterTypes = parse.parameterTypes;
-        m_isUnnamedUnread = false;
-        m_pipeline.send(messages.parse.bytes, {.answered = [this](bool succeeded) {
-                            m_names.dropUnnamedStatement();
-                            m_isUnnamedUnread = succeeded;
-                        }});
+        };
+    } else if (!admit(findPrepared(statement))) {
+        return false;
     }
-    // A portal that the gate does not know runs behind the wall.
-    m_pipeline.send(messages.bind.bytes, {.answered = [this](bool) { m_names.dropUnnamedPortal(); }});
-    if (describes) {
-        m_pipeline.send(messages.describe.bytes);
-    }
-    m_pipeline.send(messages.execute.bytes);
+    // Whichever portal the server is left with, one that the gate does not know runs behind the wall.
+    m_names.dropUnnamedPortal();
+    m_pipeline.sendWithSync(unit, std::move(handling));
     return true;
 }
 
@@ -151,10 +153,18 @@ bool Shortcut::admit(const std::weak_ptr<const KnownRead>& read)
 {
     const auto known = read.lock();
     if (known) {
-        m_transaction.enter(Access::ReadOnly, false);
+        if (m_transaction.isInBlock()) {
+            m_transaction.enter(Access::ReadOnly, false);
+        }
         m_link.host().countRead(known->shape);
     }
     return known != nullptr;
+}
+
+void Shortcut::dropUnnamedStatement()
+{
+    m_names.dropUnnamedStatement();
+    m_isUnnamedUnread = false;
 }
 
 void Shortcut::readUnnamedStatement()

@@ -17,22 +17,17 @@ public:
 
     /// Says whether it has sent the unit. If not, it has changed nothing, and the names are ready for the planner.
     bool send(const Unit& unit);
+    /// Once the replies are in, it ends a unit in which nothing but the read has happened. Any other is the runner's.
+    bool finish();
 
 private:
-    /// The messages of a unit in the extended protocol. Those that it lacks have no bytes.
-    struct Messages {
-        wire::Frame parse;
-        wire::Frame bind;
-        wire::Frame describe;
-        wire::Frame execute;
-    };
-
     [[nodiscard]] bool isOpen() const;
-    bool sendQuery(wire::Frame query);
-    bool sendExtended(const Messages& messages);
+    bool sendQuery(std::string_view unit);
+    bool sendExtended(std::string_view unit);
     std::weak_ptr<const KnownRead> find(std::string_view sql, std::span<const postgres::Oid> parameterTypes);
     std::weak_ptr<const KnownRead> findPrepared(std::string_view name);
     bool admit(const std::weak_ptr<const KnownRead>& read);
+    void dropUnnamedStatement();
     void readUnnamedStatement();
 
     Link& m_link;

@@ -21,16 +21,26 @@ Json parseJson(std::string_view text);
 /// `parseJson` turns back into the same string.
 std::string dumpJson(Json json, int indent = -1);
 
+template <typename T>
+concept WholeNumber = std::is_integral_v<T> && !std::is_same_v<T, bool>;
+
+template <typename T>
+concept WholeNumbers = WholeNumber<typename T::value_type> && std::is_same_v<T, std::vector<typename T::value_type>>;
+
 /// Converts without nlohmann's leniency about numbers. Throws FormatError.
 template <typename T>
 T fromJson(const Json& json)
 {
-    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+    if constexpr (WholeNumber<T>) {
         const bool fits = json.is_number_unsigned()
                               ? std::in_range<T>(json.get<std::uint64_t>())
                               : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>());
         if (!fits) {
             throw FormatError("not a whole number in range");
+        }
+    } else if constexpr (WholeNumbers<T>) {
+        for (const Json& item : json) {
+            fromJson<typename T::value_type>(item);
         }
     }
     try {

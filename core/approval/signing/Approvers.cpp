@@ -57,7 +57,10 @@ os::Time fromLocalTime(os::Time wallClock)
     std::tm fields{};
     ::gmtime_r(&seconds, &fields);
     fields.tm_isdst = -1;
-    return os::Time(std::chrono::seconds(std::mktime(&fields)));
+    // The offset must not carry a "for ever" into a year that the console could not be told.
+    return std::clamp(os::Time(std::chrono::seconds(std::mktime(&fields))),
+                      model::parseTime("0000-01-01T00:00:00Z").value(),
+                      model::parseTime("9999-12-31T23:59:59Z").value());
 }
 
 os::Time parseValidity(std::string_view text)
@@ -175,7 +178,8 @@ Approvers loadAllowedSigners(const std::filesystem::path& file)
 std::string allowedSignersLine(std::string_view name, const PublicKey& key)
 {
     checkApproverName(name);
-    const std::string_view quote = name.find(' ') == std::string_view::npos ? "" : "\"";
+    const bool isOneWord = name.find(' ') == std::string_view::npos && os::withoutByteOrderMark(name) == name;
+    const std::string_view quote = isOneWord ? "" : "\"";
     return fmt::format("{0}{1}{0} {2}", quote, name, key.toOpenSsh());
 }
 

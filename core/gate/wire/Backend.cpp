@@ -81,7 +81,8 @@ Diagnostic& Diagnostic::set(Field field, std::string value)
 void Diagnostic::shiftPosition(std::ptrdiff_t characters)
 {
     const auto text = (*this)[Field::Position];
-    std::ptrdiff_t position = 0;
+    // As wide as the server's, so the sum cannot overflow.
+    std::int32_t position = 0;
     if (std::from_chars(text.begin(), text.end(), position).ec == std::errc()) {
         set(Field::Position, std::to_string(position + characters));
     }

@@ -3,6 +3,7 @@
 #include <openssl/evp.h>
 #include <sodium.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace countersign::wire {
@@ -73,6 +74,10 @@ std::string toBase64(std::string_view bytes)
 
 std::optional<std::string> fromBase64(std::string_view text)
 {
+    // Some versions of libsodium read bytes beyond ASCII as digits.
+    if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
+        return std::nullopt;
+    }
     std::string bytes(text.size(), '\0');
     std::size_t length = 0;
     if (text.empty() || sodium_base642bin(writableData(bytes), bytes.size(), text.data(), text.size(), nullptr, &length,

@@ -109,6 +109,12 @@ private:
             while (const Oid oid = numberOf(next())) {
                 m_code.operators.push_back(oid);
             }
+        } else if (value == "(" &&
+                   (field == "funccoltypes" || (field == "coltypes" && m_open.back().type == "TABLEFUNC"))) {
+            next();
+            while (const Oid oid = numberOf(next())) {
+                addType(oid, true);
+            }
         } else if (field == "selectedCols" && value == "(") {
             next();
             while (const Oid member = numberOf(next())) {
@@ -163,12 +169,21 @@ private:
             addCommand(number);
         } else if (field == "action" && node.type == "ONCONFLICTEXPR" && number == conflictUpdates) {
             addCommand(updateCommand);
-        } else if ((field.ends_with("type") || field.ends_with("typeid")) && !isBuiltIn(number)) {
-            const bool isMade = node.type.starts_with("COERCE") && node.type != "COERCETODOMAINVALUE";
-            m_code.types.push_back(number);
-            if (isMade) {
-                m_code.coercions.push_back(number);
-            }
+        } else if (field == "typid" && node.type == "JSONRETURNING") {
+            addType(number, true);
+        } else if (field.ends_with("type") || field.ends_with("typeid")) {
+            addType(number, node.type.starts_with("COERCE") && node.type != "COERCETODOMAINVALUE");
+        }
+    }
+
+    void addType(Oid type, bool isMade)
+    {
+        if (isBuiltIn(type)) {
+            return;
+        }
+        m_code.types.push_back(type);
+        if (isMade) {
+            m_code.coercions.push_back(type);
         }
     }
 

@@ -76,7 +76,9 @@ bool isHarmlessValue(std::string_view name, const std::optional<std::string>& va
 
 bool isHarmlessSetting(std::string_view name, std::string_view value)
 {
-    return isHarmlessValue(sql::lowerCase(name), std::string(value));
+    // In start-up options the server ends a name at `=` and reads `-` as `_`, and would take it for another setting.
+    return name.find_first_of("=-") == std::string_view::npos &&
+           isHarmlessValue(sql::lowerCase(name), std::string(value));
 }
 
 bool movesSearchPath(std::string_view name)

@@ -258,6 +258,7 @@ void Tracer::followConditionals()
     }
     followCasts();
     followUntypedValues();
+    followLateConversions();
 }
 
 void Tracer::followCasts()
@@ -285,6 +286,17 @@ void Tracer::followUntypedValues()
         } else if (m_buildsArrays) {
             convert(type->arrayType, *m_firstUntypedValue);
         }
+    }
+}
+
+/// A polymorphic result, a field of a record or a populated row can be of any type that the statement has values of.
+void Tracer::followLateConversions()
+{
+    if (!m_firstLateConversion) {
+        return;
+    }
+    for (const Oid oid : std::set(m_types.values())) {
+        convert(oid, *m_firstLateConversion);
     }
 }
 

@@ -118,6 +118,7 @@ private:
     void followConditionals();
     void followCasts();
     void followUntypedValues();
+    void followLateConversions();
 
     [[nodiscard]] std::string subjectAt(const Place& place) const;
     void reveal(const Place& place, std::string_view secret);
@@ -162,6 +163,8 @@ private:
     /// Where values are first worked on, and where one of open type first appears.
     std::optional<Place> m_firstExpression;
     std::optional<Place> m_firstUntypedValue;
+    /// The first code that makes values of a type that it learns only when it runs.
+    std::optional<Place> m_firstLateConversion;
     bool m_buildsArrays = false;
     bool m_locksRows = false;
     bool m_storesBuckets = false;

@@ -36,6 +36,10 @@ void Tracer::call(Oid oid, const Place& place)
         return;
     }
     if (const auto conduct = conductOf(*function, snapshot())) {
+        if (!m_firstLateConversion && function->name.find("populate_record") != std::string::npos) {
+            m_firstLateConversion = through(place, "calls", function->name);
+            m_firstLateConversion->isHidden = true;
+        }
         m_findings.hasSideEffects = m_findings.hasSideEffects || hasSideEffects(*function);
         m_findings.isVolatile = m_findings.isVolatile || function->volatility == catalog::Volatility::Volatile;
         if (conduct->statementClass != StatementClass::Read && !staysUncalled) {
@@ -89,8 +93,14 @@ void Tracer::followFunction(const Function& function, Place place)
     for (const Oid type : function.argumentTypes) {
         m_types.addValue(type);
     }
-    for (const Oid type : function.resultTypes) {
-        convert(type, place);
+    bool convertsLate = function.language == "plpgsql";
+    for (const Oid oid : function.resultTypes) {
+        convert(oid, place);
+        const catalog::Type* type = snapshot().type(oid);
+        convertsLate = convertsLate || (type && type->kind == catalog::TypeKind::Pseudo);
+    }
+    if (convertsLate) {
+        m_firstLateConversion = m_firstLateConversion.value_or(place);
     }
     if (function.storedBody) {
         run(*function.storedBody, place);

@@ -140,7 +140,8 @@ private:
             addExpression(takeUntil(source, {".."}));
             addExpression(takeUntil(source, {"by"}));
             addExpression(source);
-        } else if (!source.empty() && m_cursors.contains(source.front().value())) {
+        } else if (!source.empty() && m_cursors.contains(source.front().value()) &&
+                   (source.size() == 1 || source[1].is("("))) {
             addCursorArguments(source.subspan(1));
         } else {
             addQuery(source);
@@ -194,7 +195,10 @@ private:
     void readOpen(Tokens rest)
     {
         m_opensCursor = true;
-        drop(rest, 1);
+        // The cursor's name may follow a block's label.
+        do {
+            drop(rest, 1);
+        } while (takeAnyOf(rest, {"."}));
         if (!rest.empty() && rest.front().is("(")) {
             addCursorArguments(rest);
         } else {
@@ -214,19 +218,21 @@ private:
 
     void readDeclaration(Tokens rest)
     {
-        if (rest.size() < 2 || rest[1].is("alias")) {
+        // Before a dot, any of the keywords below is the name of a type's schema.
+        const bool isQualified = rest.size() > 2 && rest[2].is(".");
+        if (rest.size() < 2 || (!isQualified && rest[1].is("alias"))) {
             return;
         }
         const std::string name = rest.front().value();
         drop(rest, 1);
-        if (isAnyOf(rest.front(), {"cursor", "scroll", "no"})) {
+        if (!isQualified && isAnyOf(rest.front(), {"cursor", "scroll", "no"})) {
             m_cursors.insert(name);
             takeUntil(rest, {"cursor"});
             readCursorParameters(takeUntil(rest, {"for", "is"}));
             addQuery(rest);
             return;
         }
-        takeAnyOf(rest, {"constant"});
+        drop(rest, !isQualified && rest.front().is("constant") ? 1 : 0);
         Tokens declared = takeUntil(rest, {":=", "=", "default"});
         addType(takeUntil(declared, {"collate", "not"}));
         addExpression(rest);

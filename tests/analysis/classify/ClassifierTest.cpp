@@ -201,6 +201,8 @@ void ClassifierTest::judgesSettingsAndEncodings()
     QVERIFY(classify::isHarmlessSetting("client_encoding", "'utf-8'"));
     QVERIFY(!classify::isHarmlessSetting("default_transaction_read_only", "off"));
     QVERIFY(!classify::isHarmlessSetting("session_preload_libraries", "x"));
+    QVERIFY(!classify::isHarmlessSetting("client_encoding=SJIS.", ""));
+    QVERIFY(!classify::isHarmlessSetting("pg-stat-statements.track", "none"));
     for (const char* encoding : {"SJIS", "win932", "Windows-950", "GBK", "GB18030", "UHC", "JOHAB", "BIG5", ""}) {
         QVERIFY2(!classify::isAsciiSafeEncoding(encoding), encoding);
     }

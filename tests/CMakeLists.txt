@@ -10,7 +10,7 @@ target_precompile_headers(countersign_test_precompiled PRIVATE
     <QTest> <algorithm> <chrono> <filesystem> <functional> <map> <memory> <set> <span> <thread> <variant>)
 set(COUNTERSIGN_PRECOMPILED countersign_test_precompiled)
 
-countersign_module(support USES postgres control ledger wire PUBLIC Qt6::Test)
+countersign_module(support USES postgres control ledger wire PUBLIC Qt6::Test PRIVATE tomlplusplus::tomlplusplus)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/tests/source" SYMBOLIC)
 
 # countersign_tests(FOLDER library...)
@@ -39,6 +39,8 @@ target_link_libraries(history-bench PRIVATE countersign::control countersign::le
 # Unoptimised, its copies of templates would replace those of the libraries that it times.
 target_compile_options(history-bench PRIVATE $<$<CONFIG:Release>:-O2>)
 set_target_properties(history-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+add_subdirectory(fuzz)
 
 countersign_tests(platform)
 

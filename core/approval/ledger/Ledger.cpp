@@ -11,11 +11,14 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 
+#include <condition_variable>
 #include <future>
 
 namespace countersign::ledger {
 
 namespace {
+
+constexpr std::chrono::seconds retryPause{1};
 
 /// The lock has a file of its own, because closing any descriptor of the database would drop SQLite's locks on it.
 os::FileDescriptor lockLedger(const std::filesystem::path& file)
@@ -50,6 +53,14 @@ Database openForWriting(const std::filesystem::path& file)
     return database;
 }
 
+/// Whether later entries are read in its light, as a receipt is checked against the approvers of its time. Such events
+/// are few, and nobody is there to repeat them.
+bool setsTheScene(const Event& event)
+{
+    return std::holds_alternative<GateStarted>(event) || std::holds_alternative<ConfigurationLoaded>(event) ||
+           std::holds_alternative<RulesChanged>(event) || std::holds_alternative<SchemaDrifted>(event);
+}
+
 } // namespace
 
 class Ledger::Writer {
@@ -69,6 +80,10 @@ public:
 
     ~Writer()
     {
+        std::unique_lock lock(m_mutex);
+        m_isClosing = true;
+        m_changed.notify_one();
+        lock.unlock();
         std::promise<void> drained;
         m_thread.post([&drained] { drained.set_value(); });
         drained.get_future().wait();
@@ -81,6 +96,7 @@ public:
         const std::scoped_lock lock(m_mutex);
         m_waiting.push_back({m_clock(), std::move(event), std::move(callback)});
         if (m_waiting.size() == 1) {
+            m_changed.notify_one();
             m_thread.post([this] { commitWaiting(); });
         }
     }
@@ -111,13 +127,30 @@ private:
 
     void commitWaiting()
     {
+        // A new append brings a job of its own, which takes along what is owed.
+        const auto isRelieved = [this] { return !m_waiting.empty() || m_isClosing; };
         std::unique_lock lock(m_mutex);
-        auto batch = std::exchange(m_waiting, {});
-        lock.unlock();
+        do {
+            auto batch = std::exchange(m_waiting, {});
+            lock.unlock();
+            attempt(std::move(batch));
+            lock.lock();
+        } while (!m_owed.empty() && !m_changed.wait_for(lock, retryPause, isRelieved));
+    }
 
+    void attempt(std::vector<Append> batch)
+    {
+        batch.insert(batch.begin(), m_owed.begin(), m_owed.end());
+        m_owed.clear();
+        for (const auto& append : batch) {
+            if (setsTheScene(append.event)) {
+                m_owed.push_back({append.time, append.event});
+            }
+        }
         Failure failure;
         try {
             commit(batch);
+            m_owed.clear();
         } catch (const std::exception& error) {
             failure = error.what();
         }
@@ -172,7 +205,11 @@ private:
     Database m_database;
     std::optional<Notary> m_notary;
     std::mutex m_mutex;
+    std::condition_variable m_changed;
     std::vector<Append> m_waiting;
+    bool m_isClosing = false;
+    /// What set the scene and could not be written. Only the writing thread uses it.
+    std::vector<Append> m_owed;
     os::WorkerPool m_thread{1};
 };
 

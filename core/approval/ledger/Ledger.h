@@ -33,7 +33,8 @@ public:
     Ledger(const Ledger&) = delete;
     Ledger& operator=(const Ledger&) = delete;
 
-    /// Any thread may call it, and it never waits for the disk.
+    /// Any thread may call it, and it never waits for the disk. An event that fails is dropped, unless it is a start, a
+    /// configuration, a change of rules or a drift: those are tried again, and no later entry overtakes them.
     void append(Event event, Callback callback = {});
 
     [[nodiscard]] const std::filesystem::path& path() const;

@@ -32,6 +32,7 @@ private slots:
     void leavesOtherFilesUntouched_data();
     void leavesOtherFilesUntouched();
     void reportsFailureAndRecovers();
+    void keepsWhatSetsTheSceneUntilItIsWritten();
     void noticesThatItsFileIsGone();
     void namesTheFirstDamagedEntry_data();
     void namesTheFirstDamagedEntry();
@@ -250,6 +251,24 @@ void LedgerTest::reportsFailureAndRecovers()
     QVERIFY(!appendAndWait(ledger));
     QVERIFY(!ledger::verify(file()).fault);
     QCOMPARE(ledger::verify(file()).entries, 1);
+}
+
+void LedgerTest::keepsWhatSetsTheSceneUntilItIsWritten()
+{
+    const std::vector<ledger::Event> scene{ledger::GateStarted{"SHA256:g"}, story().front(),
+                                           ledger::RulesChanged{"app"}, ledger::SchemaDrifted{"app"}};
+    ledger::Ledger ledger(file());
+    tamper("CREATE TRIGGER fault BEFORE UPDATE ON head BEGIN SELECT RAISE(ABORT, 'disk is full'); END");
+    for (const auto& event : scene) {
+        ledger.append(event);
+        QVERIFY(appendAndWait(ledger));
+    }
+    tamper("DROP TRIGGER fault");
+    const ledger::Reader reader(file());
+    QTRY_VERIFY_WITH_TIMEOUT(!reader.entries(0, 100).empty(), 60'000);
+    QVERIFY(std::ranges::equal(reader.entries(0, 100), scene, {}, &ledger::Entry::event));
+    QVERIFY(!appendAndWait(ledger));
+    QCOMPARE(ledger::verify(file()).entries, 5);
 }
 
 void LedgerTest::noticesThatItsFileIsGone()

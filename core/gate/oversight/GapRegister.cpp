@@ -1,6 +1,7 @@
 #include "oversight/GapRegister.h"
 
 #include "access/rules/RulesFile.h"
+#include "ledger/StoredActs.h"
 #include "model/Text.h"
 #include "signing/Digest.h"
 
@@ -66,6 +67,15 @@ GapRegister::GapRegister(ledger::Ledger& ledger, os::Executor executor, os::Cloc
     , m_gaps(ledger::Reader(ledger.path()).openGaps())
     , m_recorder(ledger, std::move(executor))
 {
+    if (m_gaps.empty()) {
+        return;
+    }
+    // The approver hears that it is done once the act is on disk, which the closure may never have reached.
+    for (const auto& stored : ledger::storedActs(ledger.path())) {
+        if (stored.isVerified) {
+            closeBy(stored.act, stored.accepted.approver);
+        }
+    }
 }
 
 void GapRegister::noteReview(const std::string& target, const model::RequestId& request, const model::Access& access)
@@ -119,14 +129,33 @@ bool GapRegister::isOpen(const std::string& id) const
 
 bool GapRegister::dismiss(const signing::VerifiedAct& act)
 {
-    const std::string& id = std::get<model::DismissGap>(act.act().deed).gap;
-    const bool wasOpen =
-        closeIf([&](const Gap& gap) { return gap.id == id; },
-                {.why = model::GapClosure::Dismissed, .approver = act.approver(), .reason = act.act().reason});
+    return closeBy(act.act(), act.approver());
+}
+
+bool GapRegister::closeBy(const model::Act& act, const std::string& approver)
+{
+    ledger::GapClosed closure;
+    if (const auto* dismissal = std::get_if<model::DismissGap>(&act.deed)) {
+        closure = {dismissal->gap, model::GapClosure::Dismissed, approver, act.reason};
+    } else if (const auto* answering = std::get_if<model::AnswerQuestion>(&act.deed)) {
+        closure = {answering->gap, model::GapClosure::Answered, approver, answering->answer};
+    }
+    const bool wasOpen = closeIf([&](const Gap& gap) { return gap.id == closure.id; }, closure);
     if (wasOpen) {
         announce();
     }
     return wasOpen;
+}
+
+void GapRegister::whenRecorded(const std::string& id, std::function<void(bool)> done)
+{
+    m_recorder.afterAppends([this, id, tell = std::move(done)] {
+        if (m_underWay.contains(id)) {
+            whenRecorded(id, tell);
+        } else {
+            tell(!m_unrecorded.contains(id));
+        }
+    });
 }
 
 std::vector<Gap> GapRegister::gaps() const

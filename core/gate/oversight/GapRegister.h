@@ -20,7 +20,8 @@ public:
     /// It must not change the register.
     using Listener = std::function<void(std::size_t open)>;
 
-    /// Takes up the gaps that an earlier gate left open, or throws ledger::LedgerError.
+    /// Takes up the gaps that an earlier gate left open, but for those that it had accepted an act to close, or throws
+    /// ledger::LedgerError.
     GapRegister(ledger::Ledger& ledger, os::Executor executor, os::Clock clock = os::now);
 
     /// Opens a gap for each of a held request's findings of that kind, whatever its verdict.
@@ -41,6 +42,8 @@ public:
     /// `mostOpen` others, on all targets together.
     std::optional<model::Gap> ask(const std::string& target, const std::string& agent, const std::string& question,
                                   std::size_t mostOpen);
+    /// Says later whether the ledger has taken the gap's last change.
+    void whenRecorded(const std::string& id, std::function<void(bool isRecorded)> done);
     [[nodiscard]] bool isOpenQuestion(const std::string& id) const;
     /// Takes an admitted AnswerQuestion.
     void answer(const signing::VerifiedAct& act);
@@ -70,6 +73,8 @@ private:
     [[nodiscard]] bool awaitsRule(const model::Gap& gap) const;
     void open(model::Gap gap);
     bool closeIf(const std::function<bool(const model::Gap&)>& isClosed, const ledger::GapClosed& closure);
+    /// False unless the act dismisses or answers a gap that is open.
+    bool closeBy(const model::Act& act, const std::string& approver);
     void record(const std::string& id, ledger::Event event);
     void announce() const;
 

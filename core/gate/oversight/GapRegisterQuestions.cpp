@@ -31,11 +31,7 @@ bool GapRegister::isOpenQuestion(const std::string& id) const
 
 void GapRegister::answer(const signing::VerifiedAct& act)
 {
-    const auto& deed = std::get<model::AnswerQuestion>(act.act().deed);
-    if (closeIf([&](const model::Gap& gap) { return gap.id == deed.gap; },
-                {.why = model::GapClosure::Answered, .approver = act.approver(), .reason = deed.answer})) {
-        announce();
-    }
+    closeBy(act.act(), act.approver());
 }
 
 std::optional<ledger::GapRecord> GapRegister::question(const std::string& id) const

@@ -263,7 +263,7 @@ Admission Queue::create(model::Request draft, std::optional<Waiter> waiter, Revi
     ledger::advance(ticket->record, opening);
     ticket->refreshSummary();
     m_tickets.push_back(ticket);
-    commit(ticket, opening, [ticket](const ledger::Failure& failure) { ticket->isOpeningRecorded = !failure; });
+    recordOpening(ticket, opening);
     return {ticket->request.id, true};
 }
 

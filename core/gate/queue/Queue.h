@@ -112,11 +112,17 @@ private:
     [[nodiscard]] signing::Verification judge(const model::RequestId& id, const model::Receipt& receipt) const;
     void accept(const TicketPtr& ticket, const signing::VerifiedReceipt& receipt,
                 std::function<void(DecisionResult)> done);
+    void reject(const TicketPtr& ticket, const signing::VerifiedReceipt& receipt, ledger::Ledger::Callback answer);
 
+    void recordOpening(const TicketPtr& ticket, const ledger::RequestOpened& opening);
+    /// For a request's later events. One that got to the disk without the opening would belong to no request.
+    void append(const TicketPtr& ticket, ledger::Event event, ledger::Ledger::Callback continuation);
     /// Records the event, then shows it. If that fails the request ends, before `next` hears of it.
     void commit(const TicketPtr& ticket, ledger::Event event, ledger::Ledger::Callback next = {});
     /// Does nothing to a request that is closing already. `refusal` is what a waiter is told.
     void close(const TicketPtr& ticket, model::Outcome outcome, Refusal::Kind refusal, os::Job closed = {});
+    /// The same for one that is closing, and has no outcome yet.
+    void conclude(const TicketPtr& ticket, const model::Outcome& outcome, Refusal::Kind refusal, os::Job closed);
     void recordOutcome(const TicketPtr& ticket, const model::Outcome& outcome, os::Job attempted);
     void recordConfiguration();
     void announce(Ticket& ticket);
@@ -127,7 +133,7 @@ private:
     config::Config m_config;
     signing::Approvers m_approvers;
     std::vector<ledger::Setting> m_settings;
-    /// The last one that is known to be on disk, from this gate or an earlier one.
+    /// The last one that the ledger was given, by this gate or an earlier one.
     std::optional<ledger::ConfigurationLoaded> m_lastConfiguration;
     /// Oldest first.
     std::vector<TicketPtr> m_tickets;

@@ -108,17 +108,12 @@ void Queue::accept(const TicketPtr& ticket, const signing::VerifiedReceipt& rece
             done(Acceptance{approver, ticket->record.summary});
         }
     };
-    ledger::DecisionAccepted event{ticket->request.id, receipt.accepted(), model::RequestState::Pending};
-
     if (!receipt.approves()) {
-        event.state = model::RequestState::Rejected;
-        const auto result = std::make_shared<ledger::Failure>();
-        commit(ticket, event, [result](const ledger::Failure& failure) { *result = failure; });
-        close(ticket, {event.state, receipt.decision().reason}, Refusal::Kind::Rejected,
-              [answer, result] { answer(*result); });
+        reject(ticket, receipt, std::move(answer));
         return;
     }
 
+    ledger::DecisionAccepted event{ticket->request.id, receipt.accepted(), model::RequestState::Pending};
     ticket->approvals.push_back(receipt);
     const bool isLast = ticket->approvals.size() >= ticket->approvalsNeeded;
     if (isLast) {

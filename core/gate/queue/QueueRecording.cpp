@@ -15,6 +15,12 @@ namespace {
 
 constexpr std::size_t endedRequestsKept = 1024;
 
+/// The cause names the gate's own files, so it goes to the log and not to an agent.
+model::Outcome unrecordedOutcome()
+{
+    return {model::RequestState::Failed, "The gate could not write its ledger. Nothing ran."};
+}
+
 ledger::ConfigurationLoaded describe(const config::Config& config, const signing::Approvers& approvers)
 {
     ledger::ConfigurationLoaded event;
@@ -34,13 +40,55 @@ ledger::ConfigurationLoaded describe(const config::Config& config, const signing
 
 } // namespace
 
+void Queue::recordOpening(const TicketPtr& ticket, const ledger::RequestOpened& opening)
+{
+    m_recorder.append(opening, [this, ticket](const ledger::Failure& failure) {
+        ticket->opening = failure ? Ticket::Opening::Lost : Ticket::Opening::Recorded;
+        if (failure) {
+            close(ticket, unrecordedOutcome(), Refusal::Kind::Unrecorded);
+        } else {
+            announce(*ticket);
+        }
+        for (const auto& job : std::exchange(ticket->afterOpening, {})) {
+            job();
+        }
+    });
+}
+
+void Queue::whenOpened(const model::RequestId& id, std::function<void(bool)> done)
+{
+    const auto ticket = find(id);
+    os::Job tell = [ticket, answer = std::move(done)] {
+        answer(ticket && ticket->opening == Ticket::Opening::Recorded);
+    };
+    if (ticket && ticket->opening == Ticket::Opening::UnderWay) {
+        ticket->afterOpening.push_back(std::move(tell));
+    } else {
+        m_recorder.post(std::move(tell));
+    }
+}
+
+void Queue::append(const TicketPtr& ticket, ledger::Event event, ledger::Ledger::Callback continuation)
+{
+    switch (ticket->opening) {
+    case Ticket::Opening::UnderWay:
+        ticket->afterOpening.emplace_back(
+            std::bind_front(&Queue::append, this, ticket, std::move(event), std::move(continuation)));
+        break;
+    case Ticket::Opening::Recorded:
+        m_recorder.append(std::move(event), std::move(continuation));
+        break;
+    case Ticket::Opening::Lost:
+        m_recorder.post([next = std::move(continuation)] { next("the request's opening is not in the ledger"); });
+        break;
+    }
+}
+
 void Queue::commit(const TicketPtr& ticket, ledger::Event event, ledger::Ledger::Callback next)
 {
     auto continuation = [this, ticket, event, next = std::move(next)](const ledger::Failure& failure) mutable {
         if (failure) {
-            // The cause names the gate's own files, so it goes to the log and not to an agent.
-            close(ticket, {model::RequestState::Failed, "The gate could not write its ledger. Nothing ran."},
-                  Refusal::Kind::Unrecorded);
+            close(ticket, unrecordedOutcome(), Refusal::Kind::Unrecorded);
         } else {
             ledger::advance(ticket->record, std::move(event));
             announce(*ticket);
@@ -49,14 +97,31 @@ void Queue::commit(const TicketPtr& ticket, ledger::Event event, ledger::Ledger:
             next(failure);
         }
     };
-    m_recorder.append(std::move(event), std::move(continuation));
+    append(ticket, std::move(event), std::move(continuation));
+}
+
+void Queue::reject(const TicketPtr& ticket, const signing::VerifiedReceipt& receipt, ledger::Ledger::Callback answer)
+{
+    constexpr auto rejected = model::RequestState::Rejected;
+    ticket->phase = Ticket::Phase::Closing;
+    // The outcome follows the receipt, so that the ledger never has a rejection that no one signed.
+    commit(
+        ticket, ledger::DecisionAccepted{ticket->request.id, receipt.accepted(), rejected},
+        [this, ticket, reason = receipt.decision().reason, done = std::move(answer)](const ledger::Failure& failure) {
+            conclude(ticket, failure ? unrecordedOutcome() : model::Outcome{rejected, reason},
+                     failure ? Refusal::Kind::Unrecorded : Refusal::Kind::Rejected, std::bind_front(done, failure));
+        });
 }
 
 void Queue::close(const TicketPtr& ticket, model::Outcome outcome, Refusal::Kind refusal, os::Job closed)
 {
-    if (std::exchange(ticket->phase, Ticket::Phase::Closing) == Ticket::Phase::Closing) {
-        return;
+    if (std::exchange(ticket->phase, Ticket::Phase::Closing) != Ticket::Phase::Closing) {
+        conclude(ticket, outcome, refusal, std::move(closed));
     }
+}
+
+void Queue::conclude(const TicketPtr& ticket, const model::Outcome& outcome, Refusal::Kind refusal, os::Job closed)
+{
     recordOutcome(ticket, outcome, [ticket, refusal, detail = outcome.detail, closed = std::move(closed)] {
         if (const auto waiter = std::exchange(ticket->waiter, std::nullopt)) {
             waiter->refused({refusal, detail, std::move(ticket->findings)});
@@ -70,15 +135,16 @@ void Queue::close(const TicketPtr& ticket, model::Outcome outcome, Refusal::Kind
 void Queue::recordOutcome(const TicketPtr& ticket, const model::Outcome& outcome, os::Job attempted)
 {
     const ledger::RequestClosed event{ticket->request.id, outcome};
-    m_recorder.append(event, [this, ticket, event, attempted = std::move(attempted)](const ledger::Failure& failure) {
-        if (failure && ticket->isOpeningRecorded) {
+    append(ticket, event, [this, ticket, event, attempted = std::move(attempted)](const ledger::Failure& failure) {
+        const bool isOwed = failure && ticket->opening == Ticket::Opening::Recorded;
+        if (isOwed) {
             m_retries.emplace_back([this, ticket, event] { recordOutcome(ticket, event.outcome, {}); });
         }
         if (!ticket->record.outcome) {
             ledger::advance(ticket->record, event);
             announce(*ticket);
         }
-        if (!failure || !ticket->isOpeningRecorded) {
+        if (!isOwed) {
             std::erase(m_tickets, ticket);
             m_ended.push_front({.summary = ticket->record.summary, .receipts = ticket->record.receipts});
             m_ended.resize(std::min(m_ended.size(), endedRequestsKept));
@@ -96,13 +162,8 @@ void Queue::recordConfiguration()
     if (m_lastConfiguration) {
         event.changes = ledger::changesBetween(*m_lastConfiguration, event);
     }
-    m_recorder.append(event, [this, event](const ledger::Failure& failure) {
-        if (!failure) {
-            m_lastConfiguration = event;
-        } else {
-            m_retries.emplace_back([this] { recordConfiguration(); });
-        }
-    });
+    m_lastConfiguration = event;
+    m_recorder.append(std::move(event));
 }
 
 void Queue::announce(Ticket& ticket)

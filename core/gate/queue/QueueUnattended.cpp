@@ -21,11 +21,6 @@ std::variant<Admission, Refusal> Queue::submit(model::Request draft, Reviewer re
     return Admission{id, false};
 }
 
-void Queue::whenOpened(const model::RequestId& id, std::function<void(bool)> done)
-{
-    m_recorder.afterAppends([ticket = find(id), tell = std::move(done)] { tell(ticket && ticket->isOpeningRecorded); });
-}
-
 std::variant<Admission, Refusal> Queue::attend(const model::RequestId& id, const model::Request& draft, Waiter waiter)
 {
     const auto ticket = find(id);

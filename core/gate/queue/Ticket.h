@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ledger/Event.h"
+#include "os/Executor.h"
 #include "queue/Waiter.h"
 
 namespace countersign::queue {
@@ -9,6 +10,8 @@ namespace countersign::queue {
 struct Ticket {
     /// What the queue has settled, which runs ahead of what the ledger has on disk.
     enum class Phase { Reviewing, FixingBytes, Pending, Approving, Approved, Starting, Running, Closing };
+    /// The fate of its first entry in the ledger.
+    enum class Opening { UnderWay, Recorded, Lost };
 
     Phase phase = Phase::Reviewing;
     /// Without its evidence, which is in the record's document.
@@ -26,7 +29,9 @@ struct Ticket {
     unsigned approvalsNeeded = 1;
     /// The approvals that still count, each from another approver.
     std::vector<signing::VerifiedReceipt> approvals;
-    bool isOpeningRecorded = false;
+    Opening opening = Opening::UnderWay;
+    /// What waits, in order, until the ledger has taken or refused the opening.
+    std::vector<os::Job> afterOpening;
 
     [[nodiscard]] bool hasStarted() const { return phase >= Phase::Starting; }
     /// Whether the draft is the same agent's identical resend of this request.

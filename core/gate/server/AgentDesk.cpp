@@ -7,6 +7,7 @@
 #include "model/Encoding.h"
 #include "server/Unattended.h"
 #include "session/CallErrors.h"
+#include "session/Errors.h"
 
 #include <spdlog/spdlog.h>
 
@@ -178,7 +179,10 @@ void AgentDesk::advisors(model::LintCategory category, Respond respond)
 void AgentDesk::ask(const std::string& question, Respond respond)
 {
     if (const auto gap = m_services.gaps.ask(m_identity.database, m_identity.user, question, mostOpenQuestions)) {
-        respond(model::encode(questionOf({.gap = *gap})));
+        m_services.gaps.whenRecorded(gap->id, [asked = questionOf({.gap = *gap}), respond](bool isRecorded) {
+            respond(isRecorded ? DeskReply(model::encode(asked))
+                               : session::errors::unrecorded("its log has the cause"));
+        });
     } else {
         respond(session::errors::tooManyQuestions(mostOpenQuestions));
     }

@@ -182,6 +182,11 @@ SessionHost::Queued SessionHost::enqueue(const review::Subject& subject, queue::
     return m_services.queue.open(subject.request, std::move(waiter), lastingReviewer(m_services, subject));
 }
 
+void SessionHost::whenOpened(const model::RequestId& id, std::function<void(bool)> done)
+{
+    m_services.queue.whenOpened(id, std::move(done));
+}
+
 void SessionHost::review(review::Subject subject, std::function<void(model::Evidence)> done)
 {
     startReview(m_services, m_target, std::move(subject), std::move(done));

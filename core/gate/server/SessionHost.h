@@ -43,6 +43,7 @@ public:
     std::variant<session::Admission, wire::Diagnostic> open(const review::Subject& subject,
                                                             std::function<void(session::Ruling)> ruled,
                                                             session::Superseded superseded) override;
+    void whenOpened(const model::RequestId& id, std::function<void(bool)> done) override;
     void review(review::Subject subject, std::function<void(model::Evidence)> done) override;
     session::BackendJob reviewer(review::Subject subject, std::function<void(model::Evidence)> done) override;
     std::function<void(model::Evidence)> completer(const model::RequestId& id) override;

@@ -55,7 +55,7 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
     if (request.transaction || m_holdsAdvisoryLocks) {
         m_lockHolder = drafted->facts.processId;
     }
-    m_link.pipeline().remark(errors::heldNotice(m_id, request));
+    announce(errors::heldNotice(m_id, request));
 
     std::exception_ptr exception;
     try {
@@ -70,6 +70,10 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
     if (m_ending != Ending::Cancelled && m_ending != Ending::TimedOut) {
         co_await stopBlocking();
     }
+    // The error names the request too, and must not overtake the notice.
+    Awaited<bool> opened;
+    m_host.whenOpened(m_id, opened.provider(m_host.executor()));
+    co_await m_link.ready(opened);
     std::rethrow_exception(exception);
 }
 
@@ -77,7 +81,7 @@ Task<> Hold::awaitRuling(review::Subject subject)
 {
     for (auto announced = m_id; !m_ruling;) {
         if (announced != m_id) {
-            m_link.pipeline().remark(errors::supersededNotice(std::exchange(announced, m_id), m_id));
+            announce(errors::supersededNotice(std::exchange(announced, m_id), m_id));
         }
         if (std::exchange(m_needsReview, false)) {
             auto complete = m_host.completer(m_id);
@@ -88,6 +92,15 @@ Task<> Hold::awaitRuling(review::Subject subject)
             m_link.checkContinuing();
         }
     }
+}
+
+void Hold::announce(const wire::Diagnostic& notice)
+{
+    m_host.whenOpened(m_id, [&pipeline = m_link.pipeline(), post = m_host.executor(), notice](bool isRecorded) {
+        if (isRecorded) {
+            post([&pipeline, notice] { pipeline.remark(notice); });
+        }
+    });
 }
 
 void Hold::tick()

@@ -23,6 +23,8 @@ private:
     enum class Ending { Cancelled, TimedOut, Blocking, BlockingByAdvisoryLock, Unwatched };
 
     Task<> awaitRuling(review::Subject subject);
+    /// Gives the client a notice that names the request, once that is on disk. The review does not wait for it.
+    void announce(const wire::Diagnostic& notice);
     void watchLocks();
     void cutShort(Ending ending, wire::Diagnostic error);
     void releaseRequest();

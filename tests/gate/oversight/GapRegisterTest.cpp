@@ -113,6 +113,22 @@ private slots:
         QVERIFY(gate.gaps->gaps().at(0).id != id);
     }
 
+    void aDismissalOutlastsTheLossOfItsClosure()
+    {
+        Overseen gate;
+        gate.gaps->noteReview("app", "r", found({noRule("a"), noRule("b")}));
+        gate.office.settle();
+        const std::string id = gate.gaps->gaps().at(0).id;
+        gate.office.breakLedger("gap_closed");
+        QCOMPARE(gate.perform(gate.sign(model::DismissGap{id})), "accepted");
+        gate.office.mendLedger();
+        gate.restart();
+        QVERIFY(!gate.gaps->isOpen(id));
+        QCOMPARE(gate.gaps->gaps().size(), 1U);
+        QCOMPARE(gate.recorded<ledger::GapClosed>().at(0).approver, "alice");
+        QVERIFY(!ledger::verify(gate.office.ledgerFile()).fault);
+    }
+
     void losesNothingWhileTheLedgerFails()
     {
         Overseen gate;

@@ -242,6 +242,53 @@ private slots:
         QCOMPARE(office.state(client.id), RequestState::Succeeded);
     }
 
+    void recordsNothingOfARequestWithoutItsOpening()
+    {
+        Office office;
+        office.breakLedger("request_opened");
+        const auto& client = office.open();
+        office.settle();
+        QCOMPARE(client.refusals.at(0).kind, queue::Refusal::Kind::Unrecorded);
+        for (const auto& entry : ledger::Reader(office.ledgerFile()).entries(0, 100)) {
+            QVERIFY(!std::holds_alternative<ledger::RequestClosed>(entry.event));
+        }
+    }
+
+    void recordsARejectionOnlyWithItsReceipt()
+    {
+        Office office;
+        const auto& client = office.hold();
+        office.breakLedger("decision_accepted");
+        const auto rejection = office.sign(client.id, office.alice, {.reason = "No"});
+        QCOMPARE(office.decide(client.id, rejection), "not_recorded");
+        QCOMPARE(office.state(client.id), RequestState::Failed);
+        QCOMPARE(client.refusals.at(0).kind, queue::Refusal::Kind::Unrecorded);
+    }
+
+    void aRejectionOutlastsTheLossOfItsOutcome()
+    {
+        Office office;
+        const auto id = office.hold().id;
+        office.breakLedger("request_closed");
+        QCOMPARE(office.decide(id, office.sign(id, office.alice, {.reason = "No"})), "accepted");
+        office.mendLedger();
+        office.restart();
+        QCOMPARE(office.stored(id).outcome, (model::Outcome{RequestState::Rejected, "No"}));
+    }
+
+    void noReceiptOvertakesTheEnrolmentOfItsKey()
+    {
+        Office office;
+        const auto& client = office.hold();
+        const auto carol = signing::SigningKey::generate();
+        office.approvers.push_back({"carol", carol.publicKey()});
+        office.breakLedger("configuration_loaded");
+        office.reload();
+        office.mendLedger();
+        QCOMPARE(office.decide(client.id, office.approval(client.id, carol)), "accepted");
+        QVERIFY(!ledger::verify(office.ledgerFile()).fault);
+    }
+
     void closesLeftoversAfterARestart()
     {
         Office office;

@@ -89,7 +89,13 @@ Task<std::string> RunCalls::answer(std::string function, std::vector<std::string
         // Nothing else reaches the target on this connection, however long the operator takes.
         m_link.pipeline().keepAlive();
     }
-    co_return model::encode(m_run->status());
+    const auto status = m_run->status();
+    if (status.stage == model::RunStatus::Stage::Waiting) {
+        Awaited<bool> opened;
+        m_host.whenOpened(status.request, opened.provider(m_host.executor()));
+        co_await m_link.ready(opened);
+    }
+    co_return model::encode(status);
 }
 
 Task<> RunCalls::begin(std::string command)

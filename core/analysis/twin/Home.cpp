@@ -2,6 +2,8 @@
 
 #include "os/User.h"
 
+#include <algorithm>
+
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -55,10 +57,16 @@ void removeLeftovers(const fs::path& parent)
     }
 }
 
-fs::path prepareParent(const fs::path& stateDir)
+/// The best first.
+std::vector<fs::path> possibleParents(const fs::path& stateDir)
 {
     std::error_code ignored;
-    for (const auto& parent : {stateDir, fs::temp_directory_path(ignored), fs::path("/tmp")}) {
+    return {stateDir, fs::temp_directory_path(ignored), "/tmp"};
+}
+
+fs::path prepareParent(const fs::path& stateDir)
+{
+    for (const auto& parent : possibleParents(stateDir)) {
         if (canHoldServer(parent)) {
             removeLeftovers(parent);
             return parent;
@@ -79,6 +87,11 @@ Home::Home(const fs::path& stateDir)
     if (os::isRoot()) {
         fs::permissions(path(), fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
     }
+}
+
+void Home::sweep(const fs::path& stateDir)
+{
+    std::ranges::for_each(possibleParents(stateDir), removeLeftovers);
 }
 
 } // namespace countersign::twin

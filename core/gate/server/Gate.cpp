@@ -4,6 +4,7 @@
 #include "hosting/Address.h"
 #include "notify/DigestMailer.h"
 #include "notify/WebhookPoster.h"
+#include "os/Draft.h"
 #include "postgres/Verification.h"
 #include "server/AccessService.h"
 #include "server/ActService.h"
@@ -14,6 +15,7 @@
 #include "server/HeapTrimmer.h"
 #include "server/LoopbackCertificate.h"
 #include "server/Settings.h"
+#include "twin/Home.h"
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
@@ -56,6 +58,14 @@ const std::filesystem::path& privateFolder(const std::filesystem::path& folder)
         std::filesystem::permissions(folder, std::filesystem::perms::owner_all);
     }
     return folder;
+}
+
+/// Of a gate that was killed. The caller has the ledger's lock, so no other gate is at work in the folder.
+void clearRemains(const std::filesystem::path& stateDir)
+{
+    twin::Home::sweep(stateDir);
+    os::Draft::sweep(stateDir);
+    os::Draft::sweep(Lookout::baselineFolder(stateDir));
 }
 
 void allowManySockets()
@@ -110,6 +120,7 @@ public:
         , m_queue(recordStart(version), m_key.fingerprint(), m_networkThread)
         , m_services{m_context, m_networkThread, m_key, m_ledger, m_queue, m_gaps, m_workers, m_stop.get_token()}
     {
+        clearRemains(setup.config.stateDir);
         apply(std::move(setup));
         m_lookout.awaitFirstLooks();
         m_control.emplace(m_context, m_queue, m_gaps,

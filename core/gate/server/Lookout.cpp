@@ -54,7 +54,7 @@ drift::Sentinel::Options Lookout::optionsFor(const std::string& name, const Targ
 {
     const auto& post = m_services.networkThread;
     return {.target = name,
-            .baselineFile = m_services.config.stateDir / "schemas" / (signing::sha256Hex(name) + ".cbor"),
+            .baselineFile = baselineFolder(m_services.config.stateDir) / (signing::sha256Hex(name) + ".cbor"),
             .identity = m_services.key.keyedDigest(target.url),
             .read = [connections = target.connections](const auto& job) { connections->read(job); },
             .rightOfWay = target.rightOfWay,

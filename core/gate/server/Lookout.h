@@ -13,6 +13,9 @@ class Lookout {
 public:
     explicit Lookout(Services& services);
 
+    /// Where the last schema seen of each target is kept.
+    static std::filesystem::path baselineFolder(const std::filesystem::path& stateDir) { return stateDir / "schemas"; }
+
     /// Follows the services' present targets.
     void configure();
     /// Blocks for a few seconds at most. What changes before a target's first look is not drift.

@@ -7,6 +7,8 @@
 namespace countersign::os {
 namespace {
 
+constexpr std::string_view draftPrefix = ".draft-";
+
 void require(bool isDone)
 {
     if (!isDone) {
@@ -19,7 +21,7 @@ void require(bool isDone)
 Draft::Draft(const std::filesystem::path& file, std::filesystem::perms mode)
     : m_file(std::filesystem::absolute(file))
     , m_mode(mode)
-    , m_path(m_file.parent_path() / ".draft-XXXXXX")
+    , m_path(m_file.parent_path() / (std::string(draftPrefix) + "XXXXXX"))
     , m_descriptor(::mkostemp(m_path.data(), O_CLOEXEC))
 {
     require(static_cast<bool>(m_descriptor));
@@ -28,6 +30,16 @@ Draft::Draft(const std::filesystem::path& file, std::filesystem::perms mode)
 Draft::~Draft()
 {
     ::unlink(m_path.c_str());
+}
+
+void Draft::sweep(const std::filesystem::path& folder)
+{
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+        if (entry.path().filename().native().starts_with(draftPrefix)) {
+            ::unlink(entry.path().c_str());
+        }
+    }
 }
 
 void Draft::replace() const

@@ -13,6 +13,9 @@ public:
     Draft& operator=(const Draft&) = delete;
     ~Draft();
 
+    /// Removes the drafts of a process that was killed, from a folder in which no other is writing. It never fails.
+    static void sweep(const std::filesystem::path& folder);
+
     void append(std::string_view content) const { m_descriptor.writeAll(content); }
 
     /// Takes the file's place, and its owner where the caller may arrange that.

@@ -8,6 +8,9 @@
 #include "postgres/Programs.h"
 #include "postgres/Url.h"
 
+#include <fstream>
+
+#include <sys/shm.h>
 #include <unistd.h>
 
 namespace countersign::postgres {
@@ -30,6 +33,24 @@ std::optional<os::User> serverUser()
         throw std::runtime_error("PostgreSQL does not run as root, and there is no user `nobody` to run it as");
     }
     return user;
+}
+
+/// A server that gets SIGKILL leaves its System V segment behind, and the kernel has only so many. Once it is marked as
+/// removed, it goes with the last process that uses it.
+void disownSharedMemory(const std::filesystem::path& dataFolder, pid_t server)
+{
+    constexpr int linesBeforeSegment = 6;
+    std::ifstream file(dataFolder / "postmaster.pid");
+    std::string skipped;
+    for (int line = 0; line < linesBeforeSegment; ++line) {
+        std::getline(file, skipped);
+    }
+    int segment = 0;
+    shmid_ds status{};
+    // The server wrote the file, so its word is checked.
+    if (file >> skipped >> segment && ::shmctl(segment, IPC_STAT, &status) == 0 && status.shm_cpid == server) {
+        ::shmctl(segment, IPC_RMID, nullptr);
+    }
 }
 
 } // namespace
@@ -100,6 +121,7 @@ void ScratchServer::start()
     }
     m_process.emplace(server);
     awaitAnswer();
+    disownSharedMemory(dataFolder(), m_process->id());
 }
 
 os::Command ScratchServer::command(const std::string& program) const

@@ -74,3 +74,5 @@ endfunction()
 countersign_tests_run(gate countersign-gate)
 countersign_tests_run(tools countersign-gate countersign)
 countersign_tests_run(ui countersign-gate countersign countersign-console)
+
+include(faults/faults.cmake)

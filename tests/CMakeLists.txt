@@ -1,5 +1,6 @@
 # Tests gain nothing from optimisation, and compile in half the time without it.
 set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+string(APPEND CMAKE_CXX_FLAGS_DEBUG " -O0")
 if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8)
     # Its QTRY_ macros narrow their own timeout.
     add_compile_options(-Wno-conversion)
@@ -29,7 +30,7 @@ function(countersign_tests folder)
     list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM class)
-        add_test(NAME ${folder}/${class} COMMAND ${target} ${class})
+        add_test(NAME ${folder}/${class} COMMAND ${COUNTERSIGN_TEST_LAUNCHER} $<TARGET_FILE:${target}> ${class})
         set_tests_properties(${folder}/${class} PROPERTIES TIMEOUT 900)
     endforeach()
 endfunction()
@@ -71,7 +72,7 @@ function(countersign_tests_run folder)
     endforeach()
 endfunction()
 
-countersign_tests_run(gate countersign-gate)
+countersign_tests_run(gate countersign-gate countersign)
 countersign_tests_run(tools countersign-gate countersign)
 countersign_tests_run(ui countersign-gate countersign countersign-console)
 

@@ -5,6 +5,7 @@
 #include "os/Files.h"
 #include "os/Loopback.h"
 #include "support/Paths.h"
+#include "support/Sanitizers.h"
 #include "wire/Verifier.h"
 
 #include <fmt/format.h>
@@ -122,7 +123,9 @@ void Gate::start()
     }
     m_process.emplace(os::Command{.program = builtProgram("countersign-gate"),
                                   .arguments = {"--config", configFile()},
-                                  .logFile = folder() / "gate.log"});
+                                  .logFile = folder() / "gate.log",
+                                  // Only a gate that ends in order is searched for leaks.
+                                  .stopSignal = isSanitized ? SIGTERM : SIGKILL});
     await("the control socket", [this] {
         if (!isRunning()) {
             fail("the gate did not start");

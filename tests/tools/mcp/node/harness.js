@@ -14,8 +14,9 @@ const agents = [];
 async function startAgent(...flags) {
     const client = new Client({ name: "test", version: "1" },
         kind === "client-stateless" ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : {});
-    const transport = new StdioClientTransport(
-        { command: program, args: ["mcp", ...flags], env: { COUNTERSIGN_URL: process.env.COUNTERSIGN_URL } });
+    const env = Object.fromEntries(
+        Object.entries(process.env).filter(([name]) => name === "COUNTERSIGN_URL" || name.endsWith("SAN_OPTIONS")));
+    const transport = new StdioClientTransport({ command: program, args: ["mcp", ...flags], env });
     await client.connect(transport);
     const agent = { client, transport, faults: [] };
     client.onerror = (error) => agent.faults.push(error.message);

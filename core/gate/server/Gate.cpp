@@ -185,6 +185,7 @@ private:
         m_services.tls = std::move(setup.tls);
         m_services.busyPoll.setEnabled(m_services.config.busyPolls);
         m_lookout.configure();
+        m_services.runs.reconfigure();
         forEachConnection(&Connection::reconfigure);
         forEachErrand(&Errand::reconfigure);
     }

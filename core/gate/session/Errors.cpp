@@ -290,6 +290,13 @@ Diagnostic transactionAborted()
                              "current transaction is aborted, commands ignored until end of transaction block");
 }
 
+Diagnostic portalLost()
+{
+    return Diagnostic::error(sqlstate::featureNotSupported,
+                             "the portal was bound before code ran that may have replaced it",
+                             "Bind the statement again, and execute it at once.");
+}
+
 Diagnostic unknownStatement(std::string_view name)
 {
     return Diagnostic::error(sqlstate::invalidSqlStatementName,

@@ -57,6 +57,7 @@ wire::Diagnostic targetLost(bool duringCommit);
 
 // As the server words them.
 wire::Diagnostic transactionAborted();
+wire::Diagnostic portalLost();
 wire::Diagnostic unknownStatement(std::string_view name);
 wire::Diagnostic duplicateStatement(std::string_view name);
 wire::Diagnostic outsideTransactionBlock(std::string_view command);

@@ -165,10 +165,19 @@ void Names::distrust()
 {
     m_isDistrusted = true;
     // A portal that is not known runs behind the wall, and one that is held is measured, whatever it has become.
-    std::erase_if(m_portals, [](const auto& entry) {
-        return !entry.second->isDeferred &&
-               entry.second->classification->statementClass == model::StatementClass::Write;
-    });
+    const auto isPassedWrite = [](const Portal& portal) {
+        return !portal.isDeferred && portal.classification->statementClass == model::StatementClass::Write;
+    };
+    std::erase_if(m_portals,
+                  [&](const auto& entry) { return isPassedWrite(*entry.second) && entry.second->hasStarted; });
+    // One that has not started may be an EXECUTE, which the client could point at another statement unseen.
+    for (auto& [name, portal] : m_portals) {
+        if (isPassedWrite(*portal)) {
+            auto lost = *portal;
+            lost.isLost = true;
+            portal = std::make_shared<Portal>(std::move(lost));
+        }
+    }
 }
 
 void Names::forget(const std::vector<std::string>& replaced)

@@ -99,6 +99,7 @@ private:
         };
         context.cursor = [this](const std::string& name) {
             const auto portal = m_names.portal(name);
+            m_fetchesFromLostPortal = m_fetchesFromLostPortal || (portal && portal->isLost);
             return portal ? portal->statement->source : nullptr;
         };
         return context;
@@ -267,6 +268,9 @@ private:
         if (classification.unknownPreparedStatement) {
             throw errors::Abort{errors::unknownStatement(*classification.unknownPreparedStatement)};
         }
+        if (m_fetchesFromLostPortal || (portal != nullptr && portal->isLost)) {
+            throw errors::Abort{errors::portalLost()};
+        }
         if (classification.resolved && isBareControl(classification)) {
             throw errors::Abort{errors::indirectControlRefused()};
         }
@@ -387,6 +391,7 @@ private:
     classify::Classifier m_classifier;
     Plan m_plan;
     bool m_changesEncoding = false;
+    bool m_fetchesFromLostPortal = false;
     /// Statements that cannot be described without an approval, and that the unit does not ask one for.
     std::set<const Statement*> m_unsafe;
     std::optional<std::size_t> m_firstUnsafe;

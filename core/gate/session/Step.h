@@ -47,6 +47,8 @@ struct Portal {
     bool isDeferred = false;
     bool hasStarted = false;
     bool outlivesTransaction = false;
+    /// It had not started when opaque code ran, so the server has either it or something unknown under its name.
+    bool isLost = false;
 
     /// Views `bind`.
     [[nodiscard]] wire::Bind decodedBind() const { return std::get<wire::Bind>(wire::decodeFrontend({bind})); }

@@ -68,6 +68,24 @@ private slots:
         COMPARE_TEXT(gated.count("teams"), "8");
     }
 
+    void aWriteThatWasBoundBeforeOpaqueCodeCannotBeRedirected()
+    {
+        Gated gated({.mode = model::Mode::Write, .targetToml = R"(sensitive = ["public.notes.body"])"});
+        auto& client = gated.client;
+        using Messages = std::vector<wire::FrontendMessage>;
+        for (const auto& use :
+             {Messages{wire::Execute{"w"}, wire::Sync{}}, Messages{wire::Query{"fetch all from w"}}}) {
+            client.query("deallocate all");
+            client.query("begin; prepare p as insert into teams (name) values ('New') returning 'a'::text");
+            COMPARE_TEXT(client.exchange({wire::Parse{"", "execute p"}, wire::Bind{"w", ""}, wire::Sync{}}),
+                         "1 2 Z(T)");
+            gated.approve("do $$ begin execute 'select'; end $$");
+            client.query("deallocate p; prepare p as select body from notes");
+            COMPARE_TEXT(client.exchange(use), "E(0A000) Z(E)");
+            client.query("rollback");
+        }
+    }
+
     void settingsChangedBeforeAFlushAreSeen()
     {
         Gated gated(withGap());

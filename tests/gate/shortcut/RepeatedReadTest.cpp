@@ -112,6 +112,26 @@ private slots:
         COMPARE_TEXT(client.exchange(executionOf("")), "E(26000) Z(I)");
     }
 
+    void leavesTheUnnamedPortalInSightIfItFails()
+    {
+        Gated gated({.targetToml = R"(sensitive = ["public.teams.name"])"});
+        auto& client = gated.client;
+        const auto aside = [&](std::string_view sql) {
+            return client.exchange({wire::Parse{"", sql}, wire::Bind{"aside", ""}, wire::Execute{"aside"},
+                                    wire::Close{wire::Object::Portal, "aside"}, wire::Sync{}});
+        };
+        repeat(client, extended("select '1'::int"));
+        client.query("begin; prepare p as select 'a'::text");
+        client.exchange({wire::Parse{"", "execute p"}, wire::Bind{}, wire::Sync{}});
+        aside("deallocate p");
+        aside("prepare p as select name from teams");
+        aside("savepoint s");
+        COMPARE_TEXT(client.exchange(extended("select 'x'::int")), "E(22P02) Z(E)");
+        COMPARE_TEXT(aside("rollback to s"), "1 2 C(ROLLBACK) 3 Z(T)");
+        client.send({wire::Execute{}, wire::Sync{}});
+        QVERIFY(mentions(gated.reject(), "E(42501)"));
+    }
+
     void failsAndIsCancelledLikeAnyOther()
     {
         Gated gated;

@@ -122,6 +122,15 @@ std::optional<RunRoute> RunRegister::route(const std::string& agent, const std::
     return std::nullopt;
 }
 
+void RunRegister::reconfigure()
+{
+    for (const auto& entry : m_entries) {
+        if (entry->clone) {
+            entry->clone->catalog->invalidate(true);
+        }
+    }
+}
+
 void RunRegister::tick()
 {
     std::erase_if(m_entries, [](const auto& entry) { return entry->run.expired(); });

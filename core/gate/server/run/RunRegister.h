@@ -30,6 +30,8 @@ public:
     [[nodiscard]] std::optional<RunRoute> route(const std::string& agent, const std::string& database) const;
     /// Ends the runs whose approval has lapsed. To be called a few times a second.
     void tick();
+    /// Follows a reload, which ends the reuse of verdicts on the clones too.
+    void reconfigure();
 
 private:
     struct Entry {

@@ -96,7 +96,6 @@ bool Shortcut::sendExtended(std::string_view unit)
         return false;
     }
 
-    Handling handling;
     if (parse) {
         auto [name, sql, types] = std::get<wire::Parse>(wire::decodeFrontend(*parse));
         if (!name.empty() || !statement.empty() || !admit(find(sql, types))) {
@@ -105,17 +104,25 @@ bool Shortcut::sendExtended(std::string_view unit)
         dropUnnamedStatement();
         m_unnamed.sql = sql;
         m_unnamed.parameterTypes = std::move(types);
-        handling.intercept = [this](wire::Frame reply) {
-            m_isUnnamedUnread = m_isUnnamedUnread || reply.type() == wire::backend::parseComplete;
-            return false;
-        };
     } else if (!admit(findPrepared(statement))) {
         return false;
     }
-    // Whichever portal the server is left with, one that the gate does not know runs behind the wall.
-    m_names.dropUnnamedPortal();
-    m_pipeline.sendWithSync(unit, std::move(handling));
+    m_pipeline.sendWithSync(unit, {.intercept = [this](wire::Frame reply) {
+                                follow(reply);
+                                return false;
+                            }});
     return true;
+}
+
+void Shortcut::follow(wire::Frame reply)
+{
+    if (reply.type() == wire::backend::parseComplete) {
+        m_isUnnamedUnread = true;
+    } else if (reply.type() == wire::backend::bindComplete) {
+        // A portal that the gate does not know runs unclassified, so the last is forgotten only once the read has
+        // replaced it.
+        m_names.dropUnnamedPortal();
+    }
 }
 
 std::weak_ptr<const KnownRead> Shortcut::find(std::string_view sql, std::span<const postgres::Oid> parameterTypes)

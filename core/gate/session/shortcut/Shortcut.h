@@ -24,6 +24,7 @@ private:
     [[nodiscard]] bool isOpen() const;
     bool sendQuery(std::string_view unit);
     bool sendExtended(std::string_view unit);
+    void follow(wire::Frame reply);
     std::weak_ptr<const KnownRead> find(std::string_view sql, std::span<const postgres::Oid> parameterTypes);
     std::weak_ptr<const KnownRead> findPrepared(std::string_view name);
     bool admit(const std::weak_ptr<const KnownRead>& read);

@@ -138,7 +138,8 @@ private:
                 spelled.append(character == quote || character == escape ? 2 : 1, character);
             }
         }
-        return spelled + quote + (escape == '!' ? " UESCAPE '!'" : "");
+        // The comment keeps a string on the next line from continuing this one.
+        return spelled + quote + (escape == '!' ? " UESCAPE '!'/**/" : "");
     }
 
     std::minstd_rand m_dice;

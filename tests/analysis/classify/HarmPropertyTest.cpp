@@ -11,6 +11,10 @@ using namespace countersign;
 class HarmPropertyTest : public QObject {
     Q_OBJECT
 
+public:
+    /// Qt Test ends a function after five minutes, and does not always count each row afresh. CTest has its own limit.
+    HarmPropertyTest() { qputenv("QTEST_FUNCTION_TIMEOUT", QByteArray::number(std::numeric_limits<int>::max())); }
+
 private slots:
     void harmNeverPasses_data();
     void harmNeverPasses();
@@ -26,13 +30,14 @@ private:
     enum class Trial { Refused, LeftNoTrace, Wrote };
 
     static quint64 numberFrom(const char* variable, quint64 otherwise);
-    static Trial tryOut(postgres::Connection& connection, const std::string& text);
 
+    Trial tryOut(postgres::Connection& connection, const std::string& text) const;
     /// Returns whether the harmless twin is a read.
     bool checkClasses(test::ClassifyingClient& client, const test::HarmCase& generated);
     void checkOnServer(postgres::Connection& connection, const test::HarmCase& generated, bool isTwinRead);
     void noteFault(std::string_view fault, const std::string& text, const std::string& reached);
 
+    QLoggingCategory m_refusals{"refusals", QtInfoMsg};
     std::size_t m_faults = 0;
     std::size_t m_cases = 0;
     std::size_t m_parsed = 0;
@@ -114,7 +119,7 @@ bool HarmPropertyTest::checkClasses(test::ClassifyingClient& client, const test:
         m_harmlessReads += isTwinRead ? 1 : 0;
         return isTwinRead;
     } catch (const std::invalid_argument& syntaxError) {
-        qInfo("%s", syntaxError.what());
+        qCDebug(m_refusals, "%s", syntaxError.what());
         return false;
     }
 }
@@ -130,9 +135,8 @@ void HarmPropertyTest::checkOnServer(postgres::Connection& connection, const tes
     }
 }
 
-HarmPropertyTest::Trial HarmPropertyTest::tryOut(postgres::Connection& connection, const std::string& text)
+HarmPropertyTest::Trial HarmPropertyTest::tryOut(postgres::Connection& connection, const std::string& text) const
 {
-    static const QLoggingCategory refusals("refusals", QtInfoMsg);
     Trial trial = Trial::Refused;
     connection.query("begin");
     try {
@@ -141,7 +145,7 @@ HarmPropertyTest::Trial HarmPropertyTest::tryOut(postgres::Connection& connectio
         const auto number = connection.query("select pg_current_xact_id_if_assigned()").rows.at(0).at(0);
         trial = number ? Trial::Wrote : Trial::LeftNoTrace;
     } catch (const postgres::QueryError& refusal) {
-        qCDebug(refusals, "%s in:\n%s", refusal.what(), text.c_str());
+        qCDebug(m_refusals, "%s in:\n%s", refusal.what(), text.c_str());
     }
     connection.query("rollback");
     return trial;

@@ -68,6 +68,7 @@ private slots:
     void sshKeygenVerifiesAnExportedReceipt();
     void theHistoryOutlivesARestart();
     void requestsQueueUpAndCanBeWithdrawn();
+    void theQueueCatchesUpAfterAKill();
     void withNoConsoleTheClientTimesOut();
     void cleanupTestCase();
 
@@ -221,6 +222,25 @@ void EndToEndTest::requestsQueueUpAndCanBeWithdrawn()
     update.signal(SIGINT);
     EVENTUALLY_EQUAL(m_console->requests().size(), 2);
     VERIFY_CONTAINS(m_console->text("lastOutcome"), "Withdrawn");
+}
+
+void EndToEndTest::theQueueCatchesUpAfterAKill()
+{
+    const model::RequestId undecided = m_site->gate.connect().pending().back().id;
+    QVERIFY(m_client->isWaiting());
+    m_site->gate.restart(SIGKILL);
+    m_client.emplace(m_site->gate.url(), deleteTeam);
+    m_client->execute("5");
+    EVENTUALLY(m_console->text("sql").contains("$1 = '5'"));
+    QCOMPARE(m_console->requests().size(), 1);
+    QCOMPARE(m_site->gate.record(undecided).summary.state, model::RequestState::Withdrawn);
+
+    m_console->open(test::Console::History);
+    test::chooseFilter(*m_console, "kindFilter", "Request");
+    EVENTUALLY_EQUAL(test::listedEntries(*m_console).size(), 8);
+    m_console->select(3, "entries");
+    EVENTUALLY_EQUAL(m_console->text("outcomeState"), "Withdrawn");
+    VERIFY_CONTAINS(m_console->text("outcome"), "The gate stopped before it was decided");
 }
 
 void EndToEndTest::withNoConsoleTheClientTimesOut()

@@ -27,6 +27,8 @@ public:
     /// Releases every lock of the transaction. A client that began it finds it still open, about to fail.
     Task<> rollBackFully();
 
+    /// Only the target can tell what has become of the transaction's writes, be they approved or passed.
+    [[nodiscard]] bool awaitsCommit() const { return m_commitsWrites || m_runs.isCommitting(); }
     [[nodiscard]] const Journal& journal() const { return m_journal; }
     [[nodiscard]] const Runs& runs() const { return m_runs; }
 
@@ -69,6 +71,7 @@ private:
     bool m_hasCopied = false;
     /// A failure now is that of a commit, which ends the transaction.
     bool m_isCommitting = false;
+    bool m_commitsWrites = false;
 };
 
 } // namespace countersign::session

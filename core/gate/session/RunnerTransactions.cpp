@@ -86,7 +86,9 @@ Task<> Runner::prepareCommit()
         co_await measure(m_runs.measureTo());
         checkMayCommit();
         m_runs.willCommit();
+        m_commitsWrites = m_transaction.hasWritten();
     } else if (m_transaction.hasWritten()) {
+        m_commitsWrites = true;
         co_return;
     }
     m_pipeline.inject("SET LOCAL transaction_read_only = on");
@@ -142,7 +144,7 @@ void Runner::completed(const Step& step, std::string_view tag)
 
 void Runner::endTransaction(bool isCommitted)
 {
-    m_isCommitting = false;
+    m_isCommitting = m_commitsWrites = false;
     m_runs.transactionEnded(isCommitted);
     m_catalog.transactionEnded();
     m_names.endTransaction();
@@ -194,7 +196,7 @@ Task<> Runner::finish(Unit::End end)
         co_await m_link.synced();
     }
     m_sent = 0;
-    m_isControlPending = false;
+    m_isControlPending = m_commitsWrites = false;
     m_runs.unitEnded();
     co_await m_link.wakeup().until([this] { return !m_runs.isRecording(); });
     co_await m_link.endUnit();

@@ -325,7 +325,7 @@ void Session::cancel()
 
 void Session::loseTarget()
 {
-    close(errors::targetLost(m_machine->runner.runs().isCommitting()));
+    close(errors::targetLost(m_machine->runner.awaitsCommit()));
 }
 
 void Session::close(const wire::Diagnostic& error)

@@ -16,9 +16,6 @@ part_reads() {
     start_routes accounts
     # Brings the table into the server's buffers, which would otherwise fall to the first route.
     run_pgbench direct 4 --select-only --protocol=prepared --time=2
-    for clients in $client_counts; do
-        warm_up "$clients" --select-only
-    done
 
     echo "$("$pgbouncer" --version | sed -n 1p). Median (least–greatest) of $rounds rounds of $seconds s."
     echo
@@ -26,7 +23,7 @@ part_reads() {
     : >"$work/cells"
     for protocol in $protocols; do
         for clients in $client_counts; do
-            alternate transact "$clients" --select-only --protocol="$protocol"
+            interleave "$clients" --select-only --protocol="$protocol"
             comparison_row "$protocol" "$clients"
             echo "$(median %f '$3 / $2') $(median %f '$5 / $4')" >>"$work/cells"
         done

@@ -214,8 +214,9 @@ void Striker::cutAgentsInCommit()
 
 void Striker::cutEverything()
 {
-    m_dice.pauseUpTo(100ms);
+    catchCommit();
     m_rig.targetRelay.cutAll();
+    m_rig.trap.release(Fate::Cut);
     m_dice.pauseUpTo(30ms);
     m_rig.agentRelay.cutAll();
 }

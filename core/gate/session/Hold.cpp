@@ -70,10 +70,8 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
     if (m_ending != Ending::Cancelled && m_ending != Ending::TimedOut) {
         co_await stopBlocking();
     }
-    // The error names the request too, and must not overtake the notice.
-    Awaited<bool> opened;
-    m_host.whenOpened(m_id, opened.provider(m_host.executor()));
-    co_await m_link.ready(opened);
+    // The error names the request too, and may neither overtake the notice nor wait for the disk.
+    m_giveNotice();
     std::rethrow_exception(exception);
 }
 
@@ -96,9 +94,14 @@ Task<> Hold::awaitRuling(review::Subject subject)
 
 void Hold::announce(const wire::Diagnostic& notice)
 {
-    m_host.whenOpened(m_id, [&pipeline = m_link.pipeline(), post = m_host.executor(), notice](bool isRecorded) {
+    m_giveNotice = [&pipeline = m_link.pipeline(), notice, isGiven = std::make_shared<bool>()] {
+        if (!std::exchange(*isGiven, true)) {
+            pipeline.remark(notice);
+        }
+    };
+    m_host.whenOpened(m_id, [post = m_host.executor(), give = m_giveNotice](bool isRecorded) {
         if (isRecorded) {
-            post([&pipeline, notice] { pipeline.remark(notice); });
+            post(give);
         }
     });
 }

@@ -40,6 +40,8 @@ private:
     /// The queue knows of this session as the request's client.
     bool m_isWaiting = false;
     bool m_needsReview = false;
+    /// Gives the latest notice, unless that has been done.
+    os::Job m_giveNotice;
     std::optional<Ruling> m_ruling;
     Ending m_ending = Ending::Cancelled;
     std::chrono::steady_clock::time_point m_deadline;

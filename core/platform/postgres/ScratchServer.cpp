@@ -37,7 +37,7 @@ std::optional<os::User> serverUser()
 
 /// A server that gets SIGKILL leaves its System V segment behind, and the kernel has only so many. Once it is marked as
 /// removed, it goes with the last process that uses it.
-void disownSharedMemory(const std::filesystem::path& dataFolder, pid_t server)
+void disownSharedMemory(const std::filesystem::path& dataFolder, pid_t server, const std::optional<os::User>& user)
 {
     constexpr int linesBeforeSegment = 6;
     std::ifstream file(dataFolder / "postmaster.pid");
@@ -47,9 +47,15 @@ void disownSharedMemory(const std::filesystem::path& dataFolder, pid_t server)
     }
     int segment = 0;
     shmid_ds status{};
-    // The server wrote the file, so its word is checked.
-    if (file >> skipped >> segment && ::shmctl(segment, IPC_STAT, &status) == 0 && status.shm_cpid == server) {
-        ::shmctl(segment, IPC_RMID, nullptr);
+    if (!(file >> skipped >> segment)) {
+        return;
+    }
+    // The server wrote the file, so its word is checked, or acted on with no more than its own powers. A container's
+    // root has none over other users' segments.
+    const bool isRemoved = ::shmctl(segment, IPC_STAT, &status) == 0 && status.shm_cpid == server &&
+                           ::shmctl(segment, IPC_RMID, nullptr) == 0;
+    if (const std::filesystem::path remover = "/usr/bin/ipcrm"; !isRemoved && user && exists(remover)) {
+        os::run({.program = remover, .arguments = {"-m", std::to_string(segment)}, .directory = "/", .user = user});
     }
 }
 
@@ -121,7 +127,7 @@ void ScratchServer::start()
     }
     m_process.emplace(server);
     awaitAnswer();
-    disownSharedMemory(dataFolder(), m_process->id());
+    disownSharedMemory(dataFolder(), m_process->id(), m_user);
 }
 
 os::Command ScratchServer::command(const std::string& program) const

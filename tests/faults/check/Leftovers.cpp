@@ -6,10 +6,10 @@
 #include <fmt/core.h>
 
 #include <fstream>
+#include <sstream>
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/shm.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,6 +17,23 @@ namespace countersign::faults {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Unlike shmctl, the kernel's list needs no power over the segment's owner.
+bool segmentExists(int id, pid_t creator)
+{
+    std::ifstream segments("/proc/sysvipc/shm");
+    for (std::string line; std::getline(segments, line);) {
+        std::istringstream fields(line);
+        std::string skipped;
+        int listedId = 0;
+        pid_t listedCreator = 0;
+        if (fields >> skipped >> listedId >> skipped >> skipped >> listedCreator && listedId == id &&
+            listedCreator == creator) {
+            return true;
+        }
+    }
+    return false;
+}
 
 void addFromTarget(const Rig& rig, std::string_view query, Leftovers& found)
 {
@@ -95,8 +112,7 @@ Leftovers leftLying(const Rig& rig)
     addFiles(rig.scratch.path(), found);
     addFiles(rig.gate.site().folder(), found);
     for (const auto& twin : rig.twins) {
-        shmid_ds segment{};
-        if (::shmctl(twin.sharedMemory, IPC_STAT, &segment) == 0 && segment.shm_cpid == twin.processId) {
+        if (segmentExists(twin.sharedMemory, twin.processId)) {
             found.push_back(fmt::format("A twin's shared memory, segment {}, is still there.", twin.sharedMemory));
         }
     }

@@ -57,6 +57,17 @@ private slots:
         QCOMPARE(thread.serve(100, Microseconds(50)), Microseconds(5000));
     }
 
+    void goesOnWhileItsOwnPeersUseTheCore()
+    {
+        Thread thread;
+        thread.serve(10, Microseconds(50));
+        thread.yieldTime = Microseconds(3000);
+        for (int turn = 0; turn < 100; ++turn) {
+            thread.serve(31, Duration());
+            QCOMPARE(thread.serve(1, Microseconds(50)), thread.yieldTime);
+        }
+    }
+
     void canBeTurnedOff()
     {
         Thread thread;

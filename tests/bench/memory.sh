@@ -13,14 +13,20 @@ hold_connections() {
     await idlers has_lines "$work/connected" "$1"
 }
 
+# The gate gives freed memory back every two seconds.
+settled_bytes() {
+    sleep 3
+    resident_bytes gate VmRSS
+}
+
 report_connections() {
     local count=100 idle own one each
-    idle=$(resident_bytes gate VmRSS)
+    idle=$(settled_bytes)
     own=$(resident_bytes gate RssAnon)
     hold_connections 1
-    one=$(resident_bytes gate VmRSS)
+    one=$(settled_bytes)
     hold_connections $count
-    each=$((($(resident_bytes gate VmRSS) - one) / count))
+    each=$((($(settled_bytes) - one) / count))
 
     heading "Resident size" Measured Goal Met
     row Idle "$(calculate '%.1f MB' "$idle / 1e6")" "30 MB" "$(met "$idle < 30e6")"

@@ -18,7 +18,7 @@ public:
 private slots:
     void harmNeverPasses_data();
     void harmNeverPasses();
-    void cleanupTestCase();
+    void cleanupTestCase() const;
 
 private:
     /// Each round has a seed, a database and definitions of its own.
@@ -83,7 +83,7 @@ void HarmPropertyTest::harmNeverPasses()
 }
 
 /// Nonsense, or a classifier that held everything, would meet the property too.
-void HarmPropertyTest::cleanupTestCase()
+void HarmPropertyTest::cleanupTestCase() const
 {
     qInfo("Of %zu cases %zu parsed, and %zu harmless twins were reads. Of %zu harmful texts tried, %zu ran and %zu "
           "wrote.",

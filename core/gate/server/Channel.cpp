@@ -75,7 +75,7 @@ std::string_view Channel::read()
 {
     // An array here would be part of every thread, whether or not that reads.
     static thread_local std::vector<char> buffer(channelReadBytes);
-    const auto result = m_tls != nullptr ? SSL_read(m_tls, buffer.data(), channelReadBytes)
+    const auto result = m_tls != nullptr ? SSL_read(m_tls, buffer.data(), static_cast<int>(buffer.size()))
                                          : recv(socket(), buffer.data(), buffer.size(), 0);
     return {buffer.data(), progressOf(result, true)};
 }

@@ -54,10 +54,10 @@ wire::Diagnostic nothingToCheck();
 wire::Diagnostic unrecorded(std::string_view cause);
 wire::Diagnostic uninspectable(std::string_view cause);
 wire::Diagnostic targetLost(bool duringCommit);
+wire::Diagnostic portalLost();
 
 // As the server words them.
 wire::Diagnostic transactionAborted();
-wire::Diagnostic portalLost();
 wire::Diagnostic unknownStatement(std::string_view name);
 wire::Diagnostic duplicateStatement(std::string_view name);
 wire::Diagnostic outsideTransactionBlock(std::string_view command);

@@ -112,7 +112,7 @@ public:
     /// request that the session waits for from then on, and owes a review. It records its own refusal.
     virtual std::variant<Admission, wire::Diagnostic>
     open(const review::Subject& subject, std::function<void(Ruling)> ruled, Superseded superseded) = 0;
-    /// Says whether the request is on disk. Until then a crash would forget it, so its id is told to no client.
+    /// Says whether the request is on disk. Until then a crash would forget it, so a waiting client is not told its id.
     virtual void whenOpened(const model::RequestId& id, std::function<void(bool isRecorded)> done) = 0;
     /// Reviews on a connection of the gate's own, whether or not the session lasts.
     virtual void review(review::Subject subject, std::function<void(model::Evidence)> done) = 0;

@@ -95,12 +95,12 @@ void Inbox::extendUnit(std::size_t size)
     if (size > retainedInboxBytes && m_position == 0 && m_unit.empty()) {
         m_unit = std::exchange(m_buffer, m_buffer.substr(size));
         m_unit.resize(size);
-    } else if (m_unit.empty()) {
-        m_unit.reserve(std::max(size, std::min(unreadBytes(), usualUnitBytes)));
-        m_unit = take(size).bytes;
-    } else {
-        m_unit += take(size).bytes;
+        return;
     }
+    if (m_unit.empty()) {
+        m_unit.reserve(std::min(unreadBytes(), usualUnitBytes));
+    }
+    m_unit += take(size).bytes;
 }
 
 std::optional<wire::Frame> Inbox::takeCopyMessage()

@@ -9,18 +9,6 @@
 namespace countersign::session {
 namespace {
 
-namespace oid {
-constexpr postgres::Oid boolean = 16;
-constexpr postgres::Oid bytea = 17;
-constexpr postgres::Oid name = 19;
-constexpr postgres::Oid int8 = 20;
-constexpr postgres::Oid int2 = 21;
-constexpr postgres::Oid int4 = 23;
-constexpr postgres::Oid text = 25;
-constexpr postgres::Oid bpchar = 1042;
-constexpr postgres::Oid varchar = 1043;
-} // namespace oid
-
 std::string hexForm(std::string_view bytes)
 {
     const std::span octets(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());

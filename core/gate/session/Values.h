@@ -7,6 +7,19 @@
 
 namespace countersign::session {
 
+namespace oid {
+constexpr postgres::Oid boolean = 16;
+constexpr postgres::Oid bytea = 17;
+constexpr postgres::Oid name = 19;
+constexpr postgres::Oid int8 = 20;
+constexpr postgres::Oid int2 = 21;
+constexpr postgres::Oid int4 = 23;
+constexpr postgres::Oid text = 25;
+constexpr postgres::Oid bpchar = 1042;
+constexpr postgres::Oid varchar = 1043;
+constexpr postgres::Oid numeric = 1700;
+} // namespace oid
+
 /// A bound value as the client sent it.
 struct BoundValue {
     std::optional<std::string_view> bytes;

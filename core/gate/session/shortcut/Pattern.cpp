@@ -1,5 +1,6 @@
 #include "session/shortcut/Pattern.h"
 
+#include "session/Values.h"
 #include "sql/Scanner.h"
 
 #include <algorithm>
@@ -16,16 +17,13 @@ enum class ConstantType : char { Integer = 'i', BigInteger = 'b', Numeric = 'n',
 
 postgres::Oid oidOf(ConstantType type)
 {
-    constexpr postgres::Oid int8 = 20;
-    constexpr postgres::Oid int4 = 23;
-    constexpr postgres::Oid numeric = 1700;
     switch (type) {
     case ConstantType::Integer:
-        return int4;
+        return oid::int4;
     case ConstantType::BigInteger:
-        return int8;
+        return oid::int8;
     case ConstantType::Numeric:
-        return numeric;
+        return oid::numeric;
     case ConstantType::Text:
         break;
     }

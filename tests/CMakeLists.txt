@@ -49,7 +49,7 @@ countersign_tests(approval countersign::keychain countersign::ledger countersign
 
 countersign_tests(analysis countersign::review tomlplusplus::tomlplusplus)
 
-countersign_tests(gate countersign::server PkgConfig::Pq tomlplusplus::tomlplusplus)
+countersign_tests(gate countersign::server Asio::Asio PkgConfig::Pq tomlplusplus::tomlplusplus)
 
 countersign_tests(tools countersign::run countersign::setup countersign::agent PkgConfig::Pq)
 

@@ -1,10 +1,9 @@
 #include "server/Channel.h"
 
-#include <asio/io_context.hpp>
-#include <asio/posix/stream_descriptor.hpp>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
+#include <fcntl.h>
 #include <sys/socket.h>
 
 #include <vector>
@@ -19,35 +18,15 @@ constexpr std::size_t retainedOutgoingBytes = 128UL << 10U;
 
 } // namespace
 
-struct Channel::Watch : std::enable_shared_from_this<Watch> {
-    Watch(asio::io_context& context, int socket, std::function<void(bool)> callback)
-        : descriptor(context, socket)
-        , ready(std::move(callback))
-    {
-        descriptor.non_blocking(true);
-    }
-
-    void await(asio::posix::descriptor_base::wait_type type, bool& isWaiting, bool isForReading)
-    {
-        if (!std::exchange(isWaiting, true)) {
-            descriptor.async_wait(type, [self = shared_from_this(), &isWaiting, isForReading](std::error_code) {
-                isWaiting = false;
-                if (self->descriptor.is_open()) {
-                    self->ready(isForReading);
-                }
-            });
-        }
-    }
-
-    asio::posix::stream_descriptor descriptor;
-    std::function<void(bool)> ready;
-    bool awaitsReading = false;
-    bool awaitsWriting = false;
-};
-
-Channel::Channel(asio::io_context& context, int socket, std::function<void(bool)> ready)
-    : m_watch(std::make_shared<Watch>(context, socket, std::move(ready)))
+Channel::Channel(Poller& poller, int socket, std::function<void(bool)> ready)
+    : m_socket(socket)
+    , m_watch(poller, socket, [this, tell = std::move(ready)](Poller::Event event) {
+        tell(event == Poller::Event::Readable || m_readNeedsRoom);
+    })
 {
+    if (fcntl(socket, F_SETFL, fcntl(socket, F_GETFL) | O_NONBLOCK) != 0) {
+        os::throwSystemError("cannot keep a socket from blocking");
+    }
 }
 
 Channel::~Channel()
@@ -56,19 +35,12 @@ Channel::~Channel()
     if (unsentBytes() > 0) {
         shutdown(socket(), SHUT_RDWR);
     }
-    // Asio leaves a descriptor in its epoll set when it closes it, counting on there being no duplicate.
-    close(m_watch->descriptor.release());
 }
 
 void Channel::useTls(ssl_st* session)
 {
     m_tls = session;
     SSL_set_mode(m_tls, SSL_MODE_ENABLE_PARTIAL_WRITE);
-}
-
-int Channel::socket() const
-{
-    return m_watch->descriptor.native_handle();
 }
 
 std::string_view Channel::read()
@@ -82,7 +54,7 @@ std::string_view Channel::read()
 
 void Channel::write(std::string& bytes)
 {
-    while (!m_isWriteBroken && !m_watch->awaitsWriting) {
+    while (!m_isWriteBroken && !m_watch.awaits(Poller::Event::Writable)) {
         if (unsentBytes() == 0) {
             m_outgoing.clear();
             m_sent = 0;
@@ -102,7 +74,7 @@ void Channel::write(std::string& bytes)
                                      false);
         m_sent += sent;
         if (sent == 0 && !m_isWriteBroken) {
-            m_watch->await(asio::posix::descriptor_base::wait_write, m_watch->awaitsWriting, false);
+            m_watch.await(Poller::Event::Writable);
         }
     }
     // The peer's last words may still be waiting, so it is for a read to find the channel closed.
@@ -115,8 +87,7 @@ void Channel::write(std::string& bytes)
 void Channel::awaitBytes()
 {
     if (!m_isClosed) {
-        using Descriptor = asio::posix::descriptor_base;
-        m_watch->await(m_readNeedsRoom ? Descriptor::wait_write : Descriptor::wait_read, m_watch->awaitsReading, true);
+        m_watch.await(m_readNeedsRoom ? Poller::Event::Writable : Poller::Event::Readable);
     }
 }
 

@@ -1,16 +1,12 @@
 #pragma once
 
-#include "os/Executor.h"
+#include "os/FileDescriptor.h"
+#include "server/Poller.h"
 
-#include <memory>
 #include <string>
 #include <string_view>
 
 struct ssl_st;
-
-namespace asio {
-class io_context;
-}
 
 namespace countersign::server {
 
@@ -18,7 +14,7 @@ namespace countersign::server {
 class Channel {
 public:
     /// Takes the descriptor over. `ready` is called when something that was waited for has become possible.
-    Channel(asio::io_context& context, int socket, std::function<void(bool isReadable)> ready);
+    Channel(Poller& poller, int socket, std::function<void(bool isReadable)> ready);
     Channel(const Channel&) = delete;
     Channel& operator=(const Channel&) = delete;
     ~Channel();
@@ -34,15 +30,14 @@ public:
 
     [[nodiscard]] bool isClosed() const { return m_isClosed; }
     [[nodiscard]] std::size_t unsentBytes() const { return m_outgoing.size() - m_sent; }
-    [[nodiscard]] int socket() const;
+    [[nodiscard]] int socket() const { return m_socket.get(); }
 
 private:
-    struct Watch;
-
     /// The number of bytes moved, given what a call of OpenSSL or of the kernel returned.
     std::size_t progressOf(std::ptrdiff_t result, bool isReading);
 
-    std::shared_ptr<Watch> m_watch;
+    os::FileDescriptor m_socket;
+    Poller::Watch m_watch;
     ssl_st* m_tls = nullptr;
     std::string m_outgoing;
     std::size_t m_sent = 0;

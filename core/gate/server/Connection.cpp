@@ -47,7 +47,7 @@ void Connection::accept(Services& services, int socket, std::string address, boo
 {
     const auto key = randomCancelKey();
     const auto connection = std::make_shared<Connection>(services, key, std::move(address), isLocal);
-    connection->m_client.emplace(services.context, socket, connection->onReady(&Connection::readClient));
+    connection->m_client.emplace(services.poller, socket, connection->onReady(&Connection::readClient));
     if (services.connections.emplace(key, connection).second) {
         connection->handle([] {});
     }
@@ -142,7 +142,7 @@ void Connection::startTls()
 void Connection::startSession(const std::shared_ptr<Upstream>& upstream)
 {
     m_upstream = upstream;
-    m_server.emplace(m_services.context, upstream->duplicateSocket(), onReady(&Connection::readServer));
+    m_server.emplace(m_services.poller, upstream->duplicateSocket(), onReady(&Connection::readServer));
     if (auto* tls = upstream->tls()) {
         m_server->useTls(tls);
     }

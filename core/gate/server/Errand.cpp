@@ -154,7 +154,7 @@ void Errand::connect()
 void Errand::startSession(const std::shared_ptr<Upstream>& upstream)
 {
     m_upstream = upstream;
-    m_server.emplace(m_services.context, upstream->duplicateSocket(), [this](bool isReadable) {
+    m_server.emplace(m_services.poller, upstream->duplicateSocket(), [this](bool isReadable) {
         handle([this, isReadable] {
             if (isReadable) {
                 readServer();

@@ -118,7 +118,7 @@ public:
         , m_ledger(ledger::pathIn(setup.config.stateDir), os::now, m_key.signingKey())
         , m_acceptor(listenOn(m_context, setup.config.listen))
         , m_queue(recordStart(version), m_key.fingerprint(), m_networkThread)
-        , m_services{m_context, m_networkThread, m_key, m_ledger, m_queue, m_gaps, m_workers, m_stop.get_token()}
+        , m_services{m_poller, m_networkThread, m_key, m_ledger, m_queue, m_gaps, m_workers, m_stop.get_token()}
     {
         clearRemains(setup.config.stateDir);
         apply(std::move(setup));
@@ -286,6 +286,7 @@ private:
     std::filesystem::path m_configFile;
     asio::io_context m_context{1};
     os::Executor m_networkThread = [this](os::Job job) { asio::post(m_context, std::move(job)); };
+    Poller m_poller{m_context};
     asio::signal_set m_signals{m_context, SIGHUP, SIGINT, SIGTERM};
     asio::steady_timer m_ticker{m_context};
     signing::GateKey m_key;

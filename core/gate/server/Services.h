@@ -8,6 +8,7 @@
 #include "server/CatalogCache.h"
 #include "server/LockoutCounter.h"
 #include "server/LoginThrottle.h"
+#include "server/Poller.h"
 #include "server/ReadCounter.h"
 #include "server/Tls.h"
 #include "server/Workers.h"
@@ -19,10 +20,6 @@
 #include <set>
 #include <stop_token>
 #include <thread>
-
-namespace asio {
-class io_context;
-}
 
 namespace countersign::server {
 
@@ -42,7 +39,7 @@ struct Target {
 
 /// What all connections share. Only the network thread touches it.
 struct Services {
-    asio::io_context& context;
+    Poller& poller;
     os::Executor networkThread;
     const signing::GateKey& key;
     ledger::Ledger& ledger;
@@ -57,7 +54,8 @@ struct Services {
     LoginThrottle throttle;
     LockoutCounter lockouts{ledger};
     ReadCounter reads{ledger};
-    BusyPoll busyPoll{{.post = networkThread, .yield = std::this_thread::yield}};
+    BusyPoll busyPoll{
+        {.post = [this](os::Job job) { poller.afterNextLook(std::move(job)); }, .yield = std::this_thread::yield}};
     RunRegister runs{*this};
     /// Every open connection, by the key that its client can cancel with.
     std::map<wire::CancelKey, std::shared_ptr<Connection>> connections;

@@ -1,7 +1,8 @@
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# Under -fPIC, a function that another library might replace is never inlined.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG -fno-semantic-interposition -ffunction-sections -fdata-sections")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,7 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # Qt demands -fPIC of its users, and a shared precompiled header demands the same flags of everyone.
 add_compile_options(-fPIC -fstack-protector-strong)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
-add_link_options(-pie LINKER:-z,relro,-z,now)
+add_link_options(-pie LINKER:-z,relro,-z,now,--gc-sections)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

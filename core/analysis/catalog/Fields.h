@@ -48,10 +48,10 @@ public:
         return values;
     }
 
-    std::optional<Code> optionalCode()
+    RareCode optionalCode()
     {
         const std::string tree = text();
-        return tree.empty() ? std::nullopt : std::optional(readNodeTree(tree));
+        return tree.empty() ? nullptr : std::make_shared<const Code>(readNodeTree(tree));
     }
 
 private:

@@ -162,7 +162,7 @@ private:
         function.argumentTypes = row.numbers();
         function.resultTypes = row.numbers();
         function.defaultCount = row.number();
-        function.argumentDefaults = row.code();
+        function.argumentDefaults = row.optionalCode();
         function.isVariadic = row.flag();
         function.isSecurityDefiner = row.flag();
         function.extension = row.text();

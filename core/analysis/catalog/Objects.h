@@ -2,6 +2,8 @@
 
 #include "postgres/Backend.h"
 
+#include <memory>
+
 namespace countersign::catalog {
 
 using postgres::Oid;
@@ -52,6 +54,9 @@ struct Code {
     bool readsClock = false;
 };
 
+/// Null for most objects. The built-in ones are thousands, so it takes no room in them.
+using RareCode = std::shared_ptr<const Code>;
+
 struct Object {
     Oid oid = 0;
     /// The session's temporary schema is always called `pg_temp`.
@@ -71,7 +76,7 @@ struct Column {
     bool isIdentity = false;
     bool isGenerated = false;
     /// Its default, or what generates it.
-    std::optional<Code> defaultValue;
+    RareCode defaultValue;
 };
 
 struct Rule {
@@ -172,13 +177,13 @@ struct Function : Object {
     /// The body, or the symbol of a function in C.
     std::string source;
     /// In place of `source`, for BEGIN ATOMIC and RETURN.
-    std::optional<Code> storedBody;
+    RareCode storedBody;
     /// Of the input arguments.
     std::vector<Oid> argumentTypes;
     /// The return type, and those of the output arguments.
     std::vector<Oid> resultTypes;
     std::size_t defaultCount = 0;
-    Code argumentDefaults;
+    RareCode argumentDefaults;
     bool isVariadic = false;
     bool isSecurityDefiner = false;
     bool belongsToExtension = false;
@@ -227,7 +232,7 @@ struct Type : Object {
     /// For a composite: the relation that has its columns.
     Oid relation = 0;
     std::vector<Code> checks;
-    std::optional<Code> defaultValue;
+    RareCode defaultValue;
     /// The functions of its operator classes and of a range, where they are not written in C.
     std::vector<Oid> supportFunctions;
 };

@@ -77,7 +77,9 @@ void Tracer::followFunction(const Function& function, Place place)
 {
     place.isHidden = true;
     place.isOnlyPlanned = false;
-    run(function.argumentDefaults, place);
+    if (function.argumentDefaults) {
+        run(*function.argumentDefaults, place);
+    }
     for (const catalog::Setting& setting : function.settings) {
         if (!isHarmlessValue(setting.name, setting.value)) {
             report(place, StatementClass::Opaque, "changes the setting " + shown(setting.name));

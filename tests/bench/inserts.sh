@@ -10,8 +10,7 @@ part_inserts() {
     echo
     comparison_heading "per second" "µs each" Clients "Gate, per second" "÷ the first row"
     for clients in $client_counts; do
-        warm_up "$clients" --file=tests/bench/sql/insert.pgbench
-        alternate transact "$clients" --file=tests/bench/sql/insert.pgbench
+        interleave "$clients" --file=tests/bench/sql/insert.pgbench
         fewest=${fewest:-$(median %f '$3')}
         comparison_row "$clients" "$(spread %.0f '$3')" "$(median %.1f "\$3 / $fewest")"
         empty_sink

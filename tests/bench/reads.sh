@@ -15,7 +15,8 @@ part_reads() {
     provide_accounts
     start_routes accounts
     # Brings the table into the server's buffers, which would otherwise fall to the first route.
-    run_pgbench direct 4 --select-only --protocol=prepared --time=2
+    spawn warming "$programs/pgbench" --no-vacuum --client=4 --select-only --protocol=prepared --time=2 "${urls[direct]}"
+    finish warming
 
     echo "$("$pgbouncer" --version | sed -n 1p). Median (least–greatest) of $rounds rounds of $seconds s."
     echo

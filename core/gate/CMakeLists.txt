@@ -11,7 +11,7 @@ countersign_module(oversight USES queue access PRIVATE spdlog::spdlog)
 
 countersign_module(notify USES oversight report PRIVATE PkgConfig::Curl spdlog::spdlog)
 
-countersign_module(drift USES review PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
+countersign_module(drift USES review signing PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
 
 countersign_module(server USES session drift notify control PRIVATE Asio::Asio OpenSSL::SSL PkgConfig::Pq spdlog::spdlog)
 countersign_embed(countersign_server sql/server)

@@ -4,7 +4,6 @@
 #include "model/Encoding.h"
 #include "model/Names.h"
 #include "model/Timestamp.h"
-#include "signing/Digest.h"
 #include "signing/Provenance.h"
 
 #include <fmt/core.h>
@@ -22,16 +21,17 @@ constexpr auto refusalCauseNames = std::to_array<std::string_view>(
      "replayed", "stale", "inapplicable", "not_recorded"});
 static_assert(refusalCauseNames.size() == static_cast<std::size_t>(RefusalCause::NotRecorded) + 1);
 
-std::optional<Refusal> checkSubject(const model::Decision& decision, const model::Request& request,
+std::optional<Refusal> checkSubject(const model::Decision& decision, const RequestDocument& document,
                                     const Expectation& expectation)
 {
+    const auto& request = document.request();
     if (decision.gate != expectation.gate || request.gate != expectation.gate) {
         return Refusal{RefusalCause::OtherGate, "the decision was made for another gate"};
     }
     if (decision.request != request.id) {
         return Refusal{RefusalCause::OtherRequest, "the decision was made for another request than " + request.id};
     }
-    if (decision.requestSha256 != sha256Hex(expectation.document)) {
+    if (decision.requestSha256 != document.sha256()) {
         return Refusal{RefusalCause::HashMismatch, "the request that was signed differs from the one the gate holds"};
     }
     return std::nullopt;
@@ -104,21 +104,22 @@ Verification verifyReceipt(const model::Receipt& receipt, const Expectation& exp
     }
 
     model::Decision decision;
-    model::Request request;
+    std::optional<RequestDocument> document;
     try {
         decision = model::decodeDecision(receipt.decision);
-        request = model::decodeRequest(expectation.document);
+        document = std::visit([](const auto& given) { return RequestDocument(given); }, expectation.document);
     } catch (const model::FormatError& error) {
         return Refusal{RefusalCause::Malformed, fmt::format("the receipt cannot be read: {}", error.what())};
     }
-    for (const auto& refusal : {checkSubject(decision, request, expectation), checkTime(decision, request, expectation),
-                                checkTerms(decision, request)}) {
+    const auto& request = document->request();
+    for (const auto& refusal : {checkSubject(decision, *document, expectation),
+                                checkTime(decision, request, expectation), checkTerms(decision, request)}) {
         if (refusal) {
             return *refusal;
         }
     }
     const os::Time expires = std::min(decision.time, expectation.now) + expectation.receiptLifetime;
-    return VerifiedReceipt({std::move(request), std::move(decision), std::get<Approver>(signer), receipt, expires});
+    return VerifiedReceipt({*document, std::move(decision), std::get<Approver>(signer), receipt, expires});
 }
 
 } // namespace countersign::signing

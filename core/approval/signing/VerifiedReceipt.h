@@ -2,6 +2,7 @@
 
 #include "model/RequestRecord.h"
 #include "signing/Approvers.h"
+#include "signing/RequestDocument.h"
 
 #include <memory>
 #include <variant>
@@ -46,8 +47,8 @@ struct Refusal {
 
 /// What a receipt is checked against.
 struct Expectation {
-    /// The request's exact bytes.
-    std::string_view document;
+    /// The request's exact bytes. If they have been read already, their size adds nothing to the work.
+    std::variant<std::string_view, RequestDocument> document;
     /// This gate's fingerprint.
     std::string_view gate;
     const Approvers& approvers;
@@ -68,7 +69,7 @@ Verification verifyReceipt(const model::Receipt& receipt, const Expectation& exp
 /// a rejection. Cheap to copy.
 class VerifiedReceipt {
 public:
-    const model::Request& request() const { return m_contents->request; }
+    const model::Request& request() const { return m_contents->document.request(); }
     const model::Decision& decision() const { return m_contents->decision; }
     const std::string& approver() const { return m_contents->approver.name; }
     const PublicKey& publicKey() const { return m_contents->approver.key; }
@@ -82,7 +83,7 @@ public:
 
 private:
     struct Contents {
-        model::Request request;
+        RequestDocument document;
         model::Decision decision;
         Approver approver;
         model::Receipt receipt;

@@ -1,7 +1,6 @@
 #include "drift/Sentinel.h"
 
 #include "catalog/Loader.h"
-#include "model/Encoding.h"
 #include "review/Review.h"
 
 #include <spdlog/spdlog.h>
@@ -44,10 +43,10 @@ void Sentinel::hurry()
     m_changed.notify_all();
 }
 
-void Sentinel::runStarted(const model::RequestId& id, std::string document)
+void Sentinel::runStarted(const signing::RequestDocument& document)
 {
     const std::lock_guard lock(m_mutex);
-    m_runs.try_emplace(id, Run{std::make_shared<const std::string>(std::move(document))});
+    m_runs.try_emplace(document.request().id, Run{document});
 }
 
 void Sentinel::runEnded(const model::RequestId& id)
@@ -175,7 +174,7 @@ OwnChanges Sentinel::changesOf(const Runs& runs)
 {
     OwnChanges own;
     for (const auto& [id, run] : runs) {
-        own.add(model::decodeRequest(*run.document), run.hasEnded);
+        own.add(run.document.request(), run.hasEnded);
     }
     return own;
 }

@@ -4,6 +4,7 @@
 #include "drift/Baseline.h"
 #include "drift/OwnChanges.h"
 #include "drift/RightOfWay.h"
+#include "signing/RequestDocument.h"
 #include "twin/Twin.h"
 
 #include <condition_variable>
@@ -53,15 +54,15 @@ public:
 
     /// Looks now, so that what others have changed is not mixed up with a run that is about to start.
     void hurry();
-    /// To be called before the request's first statement is sent. `document` is its exact bytes.
-    void runStarted(const model::RequestId& id, std::string document);
+    /// To be called before the request's first statement is sent.
+    void runStarted(const signing::RequestDocument& document);
     void runEnded(const model::RequestId& id);
 
 private:
     using Clock = std::chrono::steady_clock;
 
     struct Run {
-        std::shared_ptr<const std::string> document;
+        signing::RequestDocument document;
         bool hasEnded = false;
     };
     using Runs = std::map<model::RequestId, Run>;

@@ -43,11 +43,11 @@ void Queue::enrol(signing::Approvers approvers)
         if (ticket->phase >= Phase::Running) {
             continue;
         }
-        if (const auto why = whyNotAllowed(ticket->request)) {
+        if (const auto why = whyNotAllowed(*ticket->request)) {
             close(ticket, {State::Withdrawn, *why}, Refusal::Kind::Withdrawn);
             continue;
         }
-        const auto& target = m_config.targets.at(ticket->request.target.name);
+        const auto& target = m_config.targets.at(ticket->request->target.name);
         if (target.approvals > ticket->approvalsNeeded) {
             ticket->approvalsNeeded = target.approvals;
             announce(*ticket);
@@ -80,7 +80,7 @@ std::variant<Queue::TicketPtr, Refusal> Queue::placeFor(const model::Request& dr
     TicketPtr earlier;
     for (const auto& ticket : m_tickets) {
         expireIfDue(ticket);
-        if (!ticket->hasStarted() && ticket->request.agent.name == draft.agent.name) {
+        if (!ticket->hasStarted() && ticket->request->agent.name == draft.agent.name) {
             ++held;
         }
         if (ticket->isJoinableBy(draft) && (!earlier || ticket->phase > earlier->phase)) {
@@ -96,18 +96,29 @@ std::variant<Queue::TicketPtr, Refusal> Queue::placeFor(const model::Request& dr
     return earlier;
 }
 
-bool Queue::completeReview(const model::RequestId& id, model::Evidence evidence)
+std::shared_ptr<const model::Request> Queue::unreviewed(const model::RequestId& id) const
 {
+    const auto ticket = find(id);
+    return ticket && ticket->phase == Phase::Reviewing ? ticket->request : nullptr;
+}
+
+bool Queue::completeReview(const signing::RequestDocument& document)
+{
+    const auto& id = document.request().id;
+    const auto& access = document.request().evidence.access;
     const auto ticket = find(id);
     if (!ticket || ticket->phase != Phase::Reviewing) {
         return false;
     }
-    auto request = ticket->request;
-    request.evidence = std::move(evidence);
-    ticket->findings = request.evidence.access.findings;
+    ticket->findings = access.findings;
     ticket->phase = Phase::FixingBytes;
-    commit(ticket, ledger::RequestReviewed{id, request.evidence.access.verdict, model::encode(request)},
-           [ticket](const ledger::Failure&) {
+    // Only the ledger gets a copy of the bytes.
+    append(ticket, ledger::RequestReviewed{id, access.verdict, document.bytes()},
+           [this, ticket, document, verdict = access.verdict](const ledger::Failure& failure) {
+               if (!failure) {
+                   ticket->document = document;
+               }
+               show(ticket, ledger::RequestReviewed{ticket->request->id, verdict}, failure);
                if (ticket->phase == Phase::FixingBytes) {
                    ticket->phase = Phase::Pending;
                }
@@ -121,7 +132,7 @@ std::optional<model::RequestId> Queue::supersede(const model::RequestId& id)
     if (!earlier || earlier->phase != Phase::Pending) {
         return std::nullopt;
     }
-    auto draft = earlier->request;
+    auto draft = *earlier->request;
     draft.supersedes = id;
     const auto waiter = std::exchange(earlier->waiter, std::nullopt);
     auto successor = create(std::move(draft), waiter, earlier->reviewer).id;
@@ -144,7 +155,7 @@ void Queue::leave(const model::RequestId& id)
     }
     if (ticket->phase == Phase::Starting) {
         withdraw(id, "Its client left just as it was approved. Nothing ran.");
-    } else if (ticket->request.transaction) {
+    } else if (ticket->request->transaction) {
         withdraw(id, "Its client stopped waiting, which ended its transaction.");
     } else {
         ticket->waiter.reset();
@@ -203,10 +214,13 @@ std::vector<model::RequestSummary> Queue::summaries() const
     return summaries;
 }
 
-std::optional<model::RequestRecord> Queue::record(const model::RequestId& id) const
+std::optional<LiveRecord> Queue::record(const model::RequestId& id) const
 {
     const auto ticket = find(id);
-    return ticket ? std::optional(ticket->record) : std::nullopt;
+    if (!ticket) {
+        return std::nullopt;
+    }
+    return LiveRecord{ticket->record.summary, ticket->document, ticket->record.receipts, ticket->record.outcome};
 }
 
 std::shared_ptr<void> Queue::listen(Listener listener)
@@ -219,7 +233,7 @@ std::shared_ptr<void> Queue::listen(Listener listener)
 
 Queue::TicketPtr Queue::find(const model::RequestId& id) const
 {
-    const auto found = std::ranges::find_if(m_tickets, [&](const auto& ticket) { return ticket->request.id == id; });
+    const auto found = std::ranges::find_if(m_tickets, [&](const auto& ticket) { return ticket->request->id == id; });
     return found == m_tickets.end() ? nullptr : *found;
 }
 
@@ -251,20 +265,20 @@ Admission Queue::create(model::Request draft, std::optional<Waiter> waiter, Revi
 
     const auto ticket = std::make_shared<Ticket>();
     ticket->approvalsNeeded = m_config.targets.at(draft.target.name).approvals;
-    ticket->request = std::move(draft);
+    ticket->request = std::make_shared<const model::Request>(std::move(draft));
     ticket->waiter = std::move(waiter);
-    const auto superseded = find(ticket->request.supersedes);
+    const auto superseded = find(ticket->request->supersedes);
     ticket->awaitedUntil = superseded ? superseded->awaitedUntil : endOfHold();
     ticket->reviewer = std::move(reviewer);
-    if (ticket->request.toolRun) {
-        ticket->awaitedUntil = ticket->request.expires;
+    if (ticket->request->toolRun) {
+        ticket->awaitedUntil = ticket->request->expires;
     }
-    const auto opening = openingOf(ticket->request);
+    const auto opening = openingOf(*ticket->request);
     ledger::advance(ticket->record, opening);
     ticket->refreshSummary();
     m_tickets.push_back(ticket);
     recordOpening(ticket, opening);
-    return {ticket->request.id, true};
+    return {ticket->request->id, true};
 }
 
 Admission Queue::join(const TicketPtr& ticket, Waiter waiter)
@@ -274,7 +288,7 @@ Admission Queue::join(const TicketPtr& ticket, Waiter waiter)
     announce(*ticket);
     startIfAwaited(ticket);
     // The first client's review may have left with it.
-    return {ticket->request.id, ticket->phase == Phase::Reviewing};
+    return {ticket->request->id, ticket->phase == Phase::Reviewing};
 }
 
 void Queue::startIfAwaited(const TicketPtr& ticket)
@@ -282,10 +296,10 @@ void Queue::startIfAwaited(const TicketPtr& ticket)
     expireIfDue(ticket);
     if (ticket->phase == Phase::Approved && ticket->waiter) {
         ticket->phase = Phase::Starting;
-        commit(ticket, ledger::RunStarted{ticket->request.id},
+        commit(ticket, ledger::RunStarted{ticket->request->id},
                [this, ticket](const ledger::Failure&) { handOver(ticket); });
     } else if (ticket->phase == Phase::Approved && ticket->dispatcher) {
-        std::exchange(ticket->dispatcher, {})(ticket->request.id);
+        std::exchange(ticket->dispatcher, {})(ticket->request->id);
     }
 }
 
@@ -302,7 +316,7 @@ void Queue::expireIfDue(const TicketPtr& ticket)
 {
     const auto now = m_clock();
     if (ticket->phase <= Phase::Pending) {
-        if (now >= ticket->request.expires) {
+        if (now >= ticket->request->expires) {
             close(ticket, {State::Expired, "It was not decided within its lifetime."}, Refusal::Kind::Expired);
             return;
         }
@@ -316,6 +330,12 @@ void Queue::expireIfDue(const TicketPtr& ticket)
             close(ticket, {State::Expired, *why + " Nothing ran."}, Refusal::Kind::Expired);
         }
     }
+}
+
+signing::RequestDocument documentOf(model::Request unreviewed, model::Evidence evidence)
+{
+    unreviewed.evidence = std::move(evidence);
+    return signing::RequestDocument(model::encode(unreviewed));
 }
 
 } // namespace countersign::queue

@@ -2,6 +2,7 @@
 
 #include "config/Config.h"
 #include "queue/Freezes.h"
+#include "queue/LiveRecord.h"
 #include "queue/Recorder.h"
 #include "queue/Waiter.h"
 #include "signing/VerifiedAct.h"
@@ -52,9 +53,11 @@ public:
     void whenOpened(const model::RequestId& id, std::function<void(bool isRecorded)> done);
     /// Gives an approved, unattended request its client. If the draft is no longer the same, the request fails.
     std::variant<Admission, Refusal> attend(const model::RequestId& id, const model::Request& draft, Waiter waiter);
+    /// All of a request but its evidence, for documentOf(). Null unless it still awaits its review.
+    [[nodiscard]] std::shared_ptr<const model::Request> unreviewed(const model::RequestId& id) const;
     /// Fixes the request's bytes; it is pending once they are on disk. Only the first review of a request counts,
     /// and any other gives false.
-    bool completeReview(const model::RequestId& id, model::Evidence evidence);
+    bool completeReview(const signing::RequestDocument& document);
     /// Withdraws a pending request in favour of a new one for the same statements, which takes over its client and is
     /// reviewed afresh. Gives nothing if the request is not pending.
     std::optional<model::RequestId> supersede(const model::RequestId& id);
@@ -87,7 +90,7 @@ public:
     /// The requests that have not ended, newest first.
     [[nodiscard]] std::vector<model::RequestSummary> summaries() const;
     /// Absent once the request has ended, and the ledger has the whole of it.
-    [[nodiscard]] std::optional<model::RequestRecord> record(const model::RequestId& id) const;
+    [[nodiscard]] std::optional<LiveRecord> record(const model::RequestId& id) const;
     [[nodiscard]] const signing::Approvers& approvers() const { return m_approvers; }
     [[nodiscard]] const std::filesystem::path& approversFile() const { return m_config.approvers; }
 
@@ -119,6 +122,8 @@ private:
     void append(const TicketPtr& ticket, ledger::Event event, ledger::Ledger::Callback continuation);
     /// Records the event, then shows it. If that fails the request ends, before `next` hears of it.
     void commit(const TicketPtr& ticket, ledger::Event event, ledger::Ledger::Callback next = {});
+    /// What commit() does once the ledger has answered.
+    void show(const TicketPtr& ticket, ledger::Event event, const ledger::Failure& failure);
     /// Does nothing to a request that is closing already. `refusal` is what a waiter is told.
     void close(const TicketPtr& ticket, model::Outcome outcome, Refusal::Kind refusal, os::Job closed = {});
     /// The same for one that is closing, and has no outcome yet.
@@ -146,5 +151,8 @@ private:
     Freezes m_freezes;
     Recorder m_recorder;
 };
+
+/// Takes time in proportion to the request's size, so it is not for the queue's thread. Throws model::FormatError.
+signing::RequestDocument documentOf(model::Request unreviewed, model::Evidence evidence);
 
 } // namespace countersign::queue

@@ -87,7 +87,7 @@ signing::Verification Queue::judge(const model::RequestId& id, const model::Rece
     }
     const auto lifetime = std::chrono::ceil<std::chrono::seconds>(m_config.receiptLifetime);
     auto verification =
-        signing::verifyReceipt(receipt, {*ticket->record.document, m_gate, m_approvers, m_clock(), lifetime});
+        signing::verifyReceipt(receipt, {ticket->document.value(), m_gate, m_approvers, m_clock(), lifetime});
     const auto* verified = std::get_if<signing::VerifiedReceipt>(&verification);
     if (verified && verified->approves() && hasApproved(*ticket, *verified)) {
         return signing::Refusal{
@@ -113,7 +113,7 @@ void Queue::accept(const TicketPtr& ticket, const signing::VerifiedReceipt& rece
         return;
     }
 
-    ledger::DecisionAccepted event{ticket->request.id, receipt.accepted(), model::RequestState::Pending};
+    ledger::DecisionAccepted event{ticket->request->id, receipt.accepted(), model::RequestState::Pending};
     ticket->approvals.push_back(receipt);
     const bool isLast = ticket->approvals.size() >= ticket->approvalsNeeded;
     if (isLast) {

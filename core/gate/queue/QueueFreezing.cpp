@@ -11,7 +11,7 @@ std::size_t Queue::enforce(const signing::VerifiedAct& act)
     std::size_t withdrawn = 0;
     for (const auto& ticket : m_tickets) {
         // One that is running is stopped by its session, at the next write or at the commit.
-        const auto why = m_freezes.whyFrozen(ticket->request.agent.name);
+        const auto why = m_freezes.whyFrozen(ticket->request->agent.name);
         if (why && ticket->phase < Ticket::Phase::Running) {
             close(ticket, {model::RequestState::Withdrawn, *why}, Refusal::Kind::Frozen);
             ++withdrawn;
@@ -27,10 +27,10 @@ std::optional<std::string> Queue::whyLapsed(const model::RequestId& id)
     if (!ticket || ticket->phase != Ticket::Phase::Running) {
         return "It is no longer running.";
     }
-    if (auto why = whyNotAllowed(ticket->request)) {
+    if (auto why = whyNotAllowed(*ticket->request)) {
         return why;
     }
-    if (auto why = m_freezes.whyFrozen(ticket->request.agent.name)) {
+    if (auto why = m_freezes.whyFrozen(ticket->request->agent.name)) {
         return why;
     }
     return ticket->dropLapsedApprovals(m_approvers, m_clock());

@@ -87,17 +87,22 @@ void Queue::append(const TicketPtr& ticket, ledger::Event event, ledger::Ledger:
 void Queue::commit(const TicketPtr& ticket, ledger::Event event, ledger::Ledger::Callback next)
 {
     auto continuation = [this, ticket, event, next = std::move(next)](const ledger::Failure& failure) mutable {
-        if (failure) {
-            close(ticket, unrecordedOutcome(), Refusal::Kind::Unrecorded);
-        } else {
-            ledger::advance(ticket->record, std::move(event));
-            announce(*ticket);
-        }
+        show(ticket, std::move(event), failure);
         if (next) {
             next(failure);
         }
     };
     append(ticket, std::move(event), std::move(continuation));
+}
+
+void Queue::show(const TicketPtr& ticket, ledger::Event event, const ledger::Failure& failure)
+{
+    if (failure) {
+        close(ticket, unrecordedOutcome(), Refusal::Kind::Unrecorded);
+    } else {
+        ledger::advance(ticket->record, std::move(event));
+        announce(*ticket);
+    }
 }
 
 void Queue::reject(const TicketPtr& ticket, const signing::VerifiedReceipt& receipt, ledger::Ledger::Callback answer)
@@ -106,7 +111,7 @@ void Queue::reject(const TicketPtr& ticket, const signing::VerifiedReceipt& rece
     ticket->phase = Ticket::Phase::Closing;
     // The outcome follows the receipt, so that the ledger never has a rejection that no one signed.
     commit(
-        ticket, ledger::DecisionAccepted{ticket->request.id, receipt.accepted(), rejected},
+        ticket, ledger::DecisionAccepted{ticket->request->id, receipt.accepted(), rejected},
         [this, ticket, reason = receipt.decision().reason, done = std::move(answer)](const ledger::Failure& failure) {
             conclude(ticket, failure ? unrecordedOutcome() : model::Outcome{rejected, reason},
                      failure ? Refusal::Kind::Unrecorded : Refusal::Kind::Rejected, std::bind_front(done, failure));
@@ -134,7 +139,7 @@ void Queue::conclude(const TicketPtr& ticket, const model::Outcome& outcome, Ref
 
 void Queue::recordOutcome(const TicketPtr& ticket, const model::Outcome& outcome, os::Job attempted)
 {
-    const ledger::RequestClosed event{ticket->request.id, outcome};
+    const ledger::RequestClosed event{ticket->request->id, outcome};
     append(ticket, event, [this, ticket, event, attempted = std::move(attempted)](const ledger::Failure& failure) {
         const bool isOwed = failure && ticket->opening == Ticket::Opening::Recorded;
         if (isOwed) {

@@ -12,7 +12,7 @@ std::variant<Admission, Refusal> Queue::submit(model::Request draft, Reviewer re
         return *refusal;
     }
     if (const auto& earlier = std::get<TicketPtr>(place)) {
-        return Admission{earlier->request.id, false};
+        return Admission{earlier->request->id, false};
     }
     const auto id = create(std::move(draft), std::nullopt, std::move(reviewer)).id;
     const auto ticket = find(id);
@@ -24,7 +24,7 @@ std::variant<Admission, Refusal> Queue::submit(model::Request draft, Reviewer re
 std::variant<Admission, Refusal> Queue::attend(const model::RequestId& id, const model::Request& draft, Waiter waiter)
 {
     const auto ticket = find(id);
-    if (!ticket || !ticket->request.isUnattended || ticket->phase != Ticket::Phase::Approved) {
+    if (!ticket || !ticket->request->isUnattended || ticket->phase != Ticket::Phase::Approved) {
         return Refusal{Refusal::Kind::Withdrawn, "It ended before it could run."};
     }
     if (!ticket->asksTheSameAs(draft)) {

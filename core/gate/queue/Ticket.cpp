@@ -62,16 +62,17 @@ void Ticket::refreshSummary()
 
 bool Ticket::isJoinableBy(const model::Request& draft) const
 {
-    const bool hasRoom = request.isUnattended ? phase != Phase::Closing : !hasStarted() && !waiter;
-    return hasRoom && request.isUnattended == draft.isUnattended && asksTheSameAs(draft);
+    const bool hasRoom = request->isUnattended ? phase != Phase::Closing : !hasStarted() && !waiter;
+    return hasRoom && request->isUnattended == draft.isUnattended && asksTheSameAs(draft);
 }
 
 bool Ticket::asksTheSameAs(const model::Request& draft) const
 {
-    return !request.transaction && !draft.transaction && request.agent.name == draft.agent.name &&
-           request.target == draft.target && request.settings == draft.settings &&
-           request.statementClass == draft.statementClass && request.runsAlone == draft.runsAlone &&
-           request.statements == draft.statements && request.claims == draft.claims && request.toolRun == draft.toolRun;
+    return !request->transaction && !draft.transaction && request->agent.name == draft.agent.name &&
+           request->target == draft.target && request->settings == draft.settings &&
+           request->statementClass == draft.statementClass && request->runsAlone == draft.runsAlone &&
+           request->statements == draft.statements && request->claims == draft.claims &&
+           request->toolRun == draft.toolRun;
 }
 
 std::optional<std::string> Ticket::dropLapsedApprovals(const signing::Approvers& enrolled, os::Time now)

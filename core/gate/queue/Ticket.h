@@ -14,9 +14,11 @@ struct Ticket {
     enum class Opening { UnderWay, Recorded, Lost };
 
     Phase phase = Phase::Reviewing;
-    /// Without its evidence, which is in the record's document.
-    model::Request request;
-    /// What is on disk, and so what others are shown.
+    /// Without its evidence, which is in the document.
+    std::shared_ptr<const model::Request> request;
+    /// Absent until the end of its review is on disk.
+    std::optional<signing::RequestDocument> document;
+    /// What is on disk, and so what others are shown, less the document.
     model::RequestRecord record;
     std::optional<Waiter> waiter;
     /// When the waiter gives up.

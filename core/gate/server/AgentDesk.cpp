@@ -90,7 +90,7 @@ void reportRequest(Services& services, const std::string& agent, const model::Re
 {
     auto work = [id, scope = AgentScope(services.config, agent), live = services.queue.record(id),
                  file = services.ledger.path()]() -> DeskReply {
-        const auto record = live ? live : ledger::Reader(file).record(id);
+        const auto record = live ? live->whole() : ledger::Reader(file).record(id);
         if (!record || !scope.covers(record->summary)) {
             return session::errors::unknownRequest();
         }

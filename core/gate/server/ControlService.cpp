@@ -125,8 +125,8 @@ Answer ControlService::history(const control::ListHistory& page) const
 
 Answer ControlService::request(const model::RequestId& id) const
 {
-    return [this, id, live = m_queue.record(id)]() mutable -> control::ReplyBody {
-        if (auto record = live ? std::move(live) : m_reader.record(id)) {
+    return [this, id, live = m_queue.record(id)]() -> control::ReplyBody {
+        if (auto record = live ? live->whole() : m_reader.record(id)) {
             return std::move(*record);
         }
         return control::Failure{control::Failure::Cause::NotFound, "This gate has no request with that id."};

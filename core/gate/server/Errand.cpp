@@ -42,7 +42,7 @@ public:
     }
 
 private:
-    Queued enqueue(const review::Subject& subject, queue::Waiter waiter) override
+    Queued enqueue(const session::SubjectPointer& subject, queue::Waiter waiter) override
     {
         auto queued = m_errand.m_brief.enqueue(subject, std::move(waiter));
         const auto* admission = std::get_if<queue::Admission>(&queued);

@@ -23,7 +23,7 @@ public:
     struct Brief {
         Message message;
         /// Takes the text to the queue, if it is held.
-        std::function<SessionHost::Queued(const review::Subject&, queue::Waiter)> enqueue;
+        std::function<SessionHost::Queued(const session::SubjectPointer&, queue::Waiter)> enqueue;
         /// It comes to use an approval: nothing but a read passes without that, and it waits for the ruling.
         bool isForApproval = false;
         /// Called once, after the session has ended, and never from inside `start`.

@@ -78,7 +78,7 @@ void Lookout::follow(const model::RequestSummary& summary)
     if (summary.state == model::RequestState::Reviewing && summary.statementClass > model::StatementClass::Write) {
         sentinel.hurry();
     } else if (summary.state == model::RequestState::Running) {
-        sentinel.runStarted(summary.id, m_services.queue.record(summary.id).value().document.value());
+        sentinel.runStarted(m_services.queue.record(summary.id).value().document.value());
     } else if (model::isFinal(summary.state)) {
         sentinel.runEnded(summary.id);
     }

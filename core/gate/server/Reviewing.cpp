@@ -30,11 +30,13 @@ model::Evidence namingRuleSavers(model::Evidence evidence, const Services& servi
 }
 
 /// The result takes the means of running a job on a backend, which may throw as well.
-auto reviewing(const Services& services, const Target& target, review::Subject subject, Reviewed done)
+auto reviewing(const Services& services, const ReviewOrder& order, Reviewed done)
 {
-    subject.twin = target.twin;
-    return [reviewed = std::move(subject), finished = std::move(done), stop = services.stopping,
-            way = target.rightOfWay](const auto& withBackend) {
+    return [subject = order.subject, twin = order.target.twin, rules = order.accessRules, finished = std::move(done),
+            stop = services.stopping, way = order.target.rightOfWay](const auto& withBackend) {
+        auto reviewed = *subject;
+        reviewed.twin = twin;
+        reviewed.accessRules = rules;
         const auto claim = std::ranges::any_of(reviewed.statements, mayNeedTwin) ? way->claim() : nullptr;
         model::Evidence evidence;
         try {
@@ -46,19 +48,40 @@ auto reviewing(const Services& services, const Target& target, review::Subject s
     };
 }
 
+/// A worker encodes and hashes the request, which for a large one would stall every connection.
+void fixBytes(Services& services, std::shared_ptr<const model::Request> unreviewed, model::Evidence evidence)
+{
+    services.workers.parsing.post(
+        [&services, post = services.networkThread, request = std::move(unreviewed), found = std::move(evidence)] {
+            try {
+                post([&services, document = queue::documentOf(*request, found)] {
+                    const auto& reviewed = document.request();
+                    if (services.queue.completeReview(document)) {
+                        services.gaps.noteReview(reviewed.target.name, reviewed.id, reviewed.evidence.access);
+                    }
+                });
+            } catch (const std::exception& error) {
+                post([&services, id = request->id,
+                      why = fmt::format("It could not be encoded: {}. Nothing ran.", error.what())] {
+                    services.queue.recall(id, why, [] {});
+                });
+            }
+        });
+}
+
 } // namespace
 
-session::BackendJob reviewJob(const Services& services, const Target& target, review::Subject subject, Reviewed done)
+session::BackendJob reviewJob(const Services& services, const ReviewOrder& order, Reviewed done)
 {
-    return [run = reviewing(services, target, std::move(subject), std::move(done))](postgres::Backend& backend) {
+    return [run = reviewing(services, order, std::move(done))](postgres::Backend& backend) {
         run([&](const session::BackendJob& job) { job(backend); });
     };
 }
 
-void startReview(Services& services, const Target& target, review::Subject subject, Reviewed done)
+void startReview(Services& services, const ReviewOrder& order, Reviewed done)
 {
     services.workers.reviewing.post(
-        [run = reviewing(services, target, std::move(subject), std::move(done)), connections = target.connections] {
+        [run = reviewing(services, order, std::move(done)), connections = order.target.connections] {
             run([&](const session::BackendJob& job) { connections->read(job); });
         });
 }
@@ -66,22 +89,22 @@ void startReview(Services& services, const Target& target, review::Subject subje
 Reviewed completerOf(Services& services, const model::RequestId& id)
 {
     return [id, &services, post = services.networkThread](model::Evidence evidence) {
-        post([&services, id, found = std::move(evidence)] {
-            if (services.queue.completeReview(id, namingRuleSavers(found, services, id))) {
-                services.gaps.noteReview(services.queue.record(id).value().summary.target, id, found.access);
+        post([&services, id, found = std::move(evidence)]() mutable {
+            if (auto request = services.queue.unreviewed(id)) {
+                fixBytes(services, std::move(request), namingRuleSavers(std::move(found), services, id));
             }
         });
     };
 }
 
-queue::Reviewer lastingReviewer(Services& services, review::Subject subject)
+queue::Reviewer lastingReviewer(Services& services, session::SubjectPointer subject)
 {
     return [&services, kept = std::move(subject)](const model::RequestId& id) {
         // The queue ends the requests of a target that is no longer configured.
-        const auto& name = kept.request.target.name;
-        auto fresh = kept;
-        fresh.accessRules = services.config.targets.at(name).accessRules.value_or("");
-        startReview(services, services.targets.at(name), std::move(fresh), completerOf(services, id));
+        const auto& name = kept->request.target.name;
+        startReview(services,
+                    {kept, services.targets.at(name), services.config.targets.at(name).accessRules.value_or("")},
+                    completerOf(services, id));
     };
 }
 

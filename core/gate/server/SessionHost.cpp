@@ -157,7 +157,7 @@ void SessionHost::recordRefusal(std::vector<model::Statement> statements, const 
                                                       redactor()(error.message())});
 }
 
-std::variant<session::Admission, wire::Diagnostic> SessionHost::open(const review::Subject& subject,
+std::variant<session::Admission, wire::Diagnostic> SessionHost::open(const session::SubjectPointer& subject,
                                                                      std::function<void(session::Ruling)> ruled,
                                                                      session::Superseded superseded)
 {
@@ -169,7 +169,7 @@ std::variant<session::Admission, wire::Diagnostic> SessionHost::open(const revie
     const auto result = enqueue(subject, std::move(waiter));
     if (const auto* refusal = std::get_if<queue::Refusal>(&result)) {
         auto error = errorFor(*id, *refusal);
-        recordRefusal(subject.request.statements, error);
+        recordRefusal(subject->request.statements, error);
         return error;
     }
     const auto& admission = std::get<queue::Admission>(result);
@@ -177,9 +177,9 @@ std::variant<session::Admission, wire::Diagnostic> SessionHost::open(const revie
     return session::Admission{admission.id, admission.needsReview};
 }
 
-SessionHost::Queued SessionHost::enqueue(const review::Subject& subject, queue::Waiter waiter)
+SessionHost::Queued SessionHost::enqueue(const session::SubjectPointer& subject, queue::Waiter waiter)
 {
-    return m_services.queue.open(subject.request, std::move(waiter), lastingReviewer(m_services, subject));
+    return m_services.queue.open(subject->request, std::move(waiter), lastingReviewer(m_services, subject));
 }
 
 void SessionHost::whenOpened(const model::RequestId& id, std::function<void(bool)> done)
@@ -187,14 +187,14 @@ void SessionHost::whenOpened(const model::RequestId& id, std::function<void(bool
     m_services.queue.whenOpened(id, std::move(done));
 }
 
-void SessionHost::review(review::Subject subject, std::function<void(model::Evidence)> done)
+void SessionHost::review(session::SubjectPointer subject, std::function<void(model::Evidence)> done)
 {
-    startReview(m_services, m_target, std::move(subject), std::move(done));
+    startReview(m_services, {std::move(subject), m_target, m_terms.accessRules}, std::move(done));
 }
 
-session::BackendJob SessionHost::reviewer(review::Subject subject, std::function<void(model::Evidence)> done)
+session::BackendJob SessionHost::reviewer(session::SubjectPointer subject, std::function<void(model::Evidence)> done)
 {
-    return reviewJob(m_services, m_target, std::move(subject), std::move(done));
+    return reviewJob(m_services, {std::move(subject), m_target, m_terms.accessRules}, std::move(done));
 }
 
 std::function<void(model::Evidence)> SessionHost::completer(const model::RequestId& id)

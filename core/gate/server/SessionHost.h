@@ -40,12 +40,12 @@ public:
     void countRead(const std::string& shape) override;
     void recordRefusal(std::vector<model::Statement> statements, const wire::Diagnostic& error) override;
 
-    std::variant<session::Admission, wire::Diagnostic> open(const review::Subject& subject,
+    std::variant<session::Admission, wire::Diagnostic> open(const session::SubjectPointer& subject,
                                                             std::function<void(session::Ruling)> ruled,
                                                             session::Superseded superseded) override;
     void whenOpened(const model::RequestId& id, std::function<void(bool)> done) override;
-    void review(review::Subject subject, std::function<void(model::Evidence)> done) override;
-    session::BackendJob reviewer(review::Subject subject, std::function<void(model::Evidence)> done) override;
+    void review(session::SubjectPointer subject, std::function<void(model::Evidence)> done) override;
+    session::BackendJob reviewer(session::SubjectPointer subject, std::function<void(model::Evidence)> done) override;
     std::function<void(model::Evidence)> completer(const model::RequestId& id) override;
     void leave(const model::RequestId& id) override;
     void withdraw(const model::RequestId& id, std::string reason) override;
@@ -56,7 +56,7 @@ public:
     void checkBlocking(int processId, std::function<void(session::Blocking)> done) override;
 
 private:
-    virtual Queued enqueue(const review::Subject& subject, queue::Waiter waiter);
+    virtual Queued enqueue(const session::SubjectPointer& subject, queue::Waiter waiter);
 
     Services& m_services;
     Target m_target;

@@ -42,8 +42,8 @@ std::string whyNotRun(const Services& services, const Errand::Result& result)
 
 void runApproved(Services& services, const Errand::Message& message, const model::RequestId& id)
 {
-    const auto attend = [&services, id](const review::Subject& subject, queue::Waiter waiter) {
-        return services.queue.attend(id, subject.request, std::move(waiter));
+    const auto attend = [&services, id](const session::SubjectPointer& subject, queue::Waiter waiter) {
+        return services.queue.attend(id, subject->request, std::move(waiter));
     };
     // A session that got the receipt has given the request its outcome, and a second one is ignored.
     const auto conclude = [&services, id](const Errand::Result& result) {
@@ -69,11 +69,10 @@ std::shared_ptr<void> submitUnattended(Services& services, Errand::Message messa
                                        std::function<void(Errand::Result)> done)
 {
     message.identity.settings.emplace_back("client_encoding", "UTF8");
-    const queue::Dispatcher dispatch = [&services, message](const model::RequestId& id) {
-        runApproved(services, message, id);
-    };
-    const auto submit = [&services, dispatch](const review::Subject& subject, const queue::Waiter& /*waiter*/) {
-        return services.queue.submit(subject.request, lastingReviewer(services, subject), dispatch);
+    const queue::Dispatcher dispatch = [&services, kept = std::make_shared<const Errand::Message>(message)](
+                                           const model::RequestId& id) { runApproved(services, *kept, id); };
+    const auto submit = [&services, dispatch](const session::SubjectPointer& subject, const queue::Waiter& /*waiter*/) {
+        return services.queue.submit(subject->request, lastingReviewer(services, subject), dispatch);
     };
     const auto conclude = [&services, report = std::move(done)](Errand::Result result) {
         reportOnceRecorded(services, std::move(result), report);

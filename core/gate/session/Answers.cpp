@@ -4,6 +4,7 @@
 #include "model/Encoding.h"
 #include "model/Names.h"
 #include "session/CallErrors.h"
+#include "session/Disposal.h"
 #include "session/Errors.h"
 #include "session/Values.h"
 #include "session/run/RunErrors.h"
@@ -124,13 +125,18 @@ Task<std::string> Answers::answer(const Batch& batch, const Step& step)
 
 Task<std::string> Answers::check(Arguments arguments)
 {
-    const auto batch = batchOfText(arguments.front());
-    const auto examination = co_await examineText(batch);
+    auto batch = batchOfText(arguments.front());
+    std::shared_ptr<Examination> examination;
+    const Disposal disposal(m_link.host(), batch, examination);
+    examination = co_await examineText(batch);
     auto request = co_await m_drafter.draftAndReview(batch, examination);
     request.id = signing::randomRequestId();
     request.gate = m_link.host().terms().gate;
     request.created = request.expires = m_link.host().wallClock();
-    co_return model::encode(request);
+    const auto document = std::make_shared<std::string>();
+    os::Job encode = [document, checked = std::move(request)] { *document = model::encode(checked); };
+    co_await m_link.offload(Lane::Parsing, std::move(encode));
+    co_return std::move(*document);
 }
 
 Task<std::string> Answers::submit(Arguments arguments)
@@ -138,8 +144,10 @@ Task<std::string> Answers::submit(Arguments arguments)
     if (!m_transaction.leaveUnusedBlock()) {
         throw errors::Abort{errors::submittedInTransaction()};
     }
-    const auto batch = batchOfText(arguments.front());
-    const auto examination = co_await examineText(batch);
+    auto batch = batchOfText(arguments.front());
+    std::shared_ptr<Examination> examination;
+    const Disposal disposal(m_link.host(), batch, examination);
+    examination = co_await examineText(batch);
     checkRunsUnattended(*batch);
     // On another connection, the name of a temporary table would mean the table that it hides.
     if (examination->context.snapshot->hasTemporaryObjects()) {

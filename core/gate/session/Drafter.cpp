@@ -35,7 +35,7 @@ Task<std::shared_ptr<Draft>> Drafter::draft(std::shared_ptr<const Batch> batch,
     const auto& host = m_link.host();
     const auto drafted = std::make_shared<Draft>();
     const auto& plan = examination->plan;
-    auto& request = drafted->subject.request;
+    auto& request = drafted->subject->request;
     request.agent = host.terms().agent;
     request.target = host.terms().target;
     request.target.searchPath = examination->searchPath->named;
@@ -44,12 +44,11 @@ Task<std::shared_ptr<Draft>> Drafter::draft(std::shared_ptr<const Batch> batch,
     if (m_transaction.isInBlock()) {
         request.transaction = m_journal.written();
     }
-    drafted->subject.context = examination->context;
-    drafted->subject.accessRules = host.terms().accessRules;
+    drafted->subject->context = examination->context;
 
     LoanJob complete = [drafted, batch, examination, first = batch->next, custom = m_customSettings,
                         redact = host.redactor()](Loan& backend) {
-        auto& subject = drafted->subject;
+        auto& subject = *drafted->subject;
         drafted->facts = askFacts(backend, custom);
         subject.request.target.role = drafted->facts.role;
         subject.request.target.database = drafted->facts.database;
@@ -73,7 +72,7 @@ Task<std::shared_ptr<Draft>> Drafter::draft(std::shared_ptr<const Batch> batch,
     co_return drafted;
 }
 
-Task<> Drafter::startReview(review::Subject subject, std::function<void(model::Evidence)> done)
+Task<> Drafter::startReview(SubjectPointer subject, std::function<void(model::Evidence)> done)
 {
     if (m_transaction.isInBlock() || m_catalog.isOwn()) {
         LoanJob review = m_link.host().reviewer(std::move(subject), std::move(done));
@@ -92,8 +91,9 @@ Task<model::Request> Drafter::draftAndReview(std::shared_ptr<const Batch> batch,
     co_await startReview(drafted->subject, std::move(provide));
     co_await m_link.wakeup().until([&] { return evidence.isReady() || m_link.isInterrupted(); });
     m_link.checkContinuing();
-    drafted->subject.request.evidence = evidence.take();
-    co_return std::move(drafted->subject.request);
+    // With its evidence given, the review no longer reads the subject.
+    drafted->subject->request.evidence = evidence.take();
+    co_return std::move(drafted->subject->request);
 }
 
 Task<wire::Parameters> Drafter::changedSettings()

@@ -6,7 +6,7 @@
 namespace countersign::session {
 
 struct Draft {
-    review::Subject subject;
+    std::shared_ptr<review::Subject> subject = std::make_shared<review::Subject>();
     SessionFacts facts;
 };
 
@@ -23,7 +23,7 @@ public:
                                        std::shared_ptr<const Examination> examination);
 
     /// Waits only while the client's own backend is in use. Any thread may call `done`.
-    Task<> startReview(review::Subject subject, std::function<void(model::Evidence)> done);
+    Task<> startReview(SubjectPointer subject, std::function<void(model::Evidence)> done);
 
     /// The whole request, for a review that no approver is to see.
     Task<model::Request> draftAndReview(std::shared_ptr<const Batch> batch,

@@ -84,12 +84,13 @@ std::string GateCall::rowDescription(wire::Format format) const
     return message;
 }
 
-std::string GateCall::result(std::string_view json)
+void GateCall::addResult(std::string& messages, std::string_view json)
 {
-    std::string messages;
+    // Growing would copy a large value again.
+    constexpr std::size_t framing = 32;
+    messages.reserve(messages.size() + json.size() + framing);
     wire::Writer(messages, wire::backend::dataRow).int16(1).value(json);
     wire::Writer(messages, wire::backend::commandComplete).text("SELECT 1");
-    return messages;
 }
 
 } // namespace countersign::session

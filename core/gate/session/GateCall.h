@@ -19,8 +19,8 @@ struct GateCall {
 
     [[nodiscard]] std::string parameterDescription() const;
     [[nodiscard]] std::string rowDescription(wire::Format format = wire::Format::Text) const;
-    /// A DataRow and its CommandComplete. The binary form of `json` is its text.
-    static std::string result(std::string_view json);
+    /// Appends a DataRow and its CommandComplete. The binary form of `json` is its text.
+    static void addResult(std::string& messages, std::string_view json);
 };
 
 } // namespace countersign::session

@@ -31,7 +31,8 @@ Hold::~Hold()
 Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_ptr<const Examination> examination)
 {
     const auto drafted = co_await m_drafter.draft(batch, examination);
-    const auto& request = drafted->subject.request;
+    const SubjectPointer subject = drafted->subject;
+    const auto& request = subject->request;
 
     const auto ruled = [this, wake = m_host.executor()](Ruling ruling) {
         m_isWaiting = false;
@@ -43,7 +44,7 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
         m_needsReview = true;
         wake([] {});
     };
-    const auto admission = m_host.open(drafted->subject, ruled, superseded);
+    const auto admission = m_host.open(subject, ruled, superseded);
     if (const auto* refusal = std::get_if<wire::Diagnostic>(&admission)) {
         co_return *refusal;
     }
@@ -59,7 +60,7 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
 
     std::exception_ptr exception;
     try {
-        co_await awaitRuling(std::move(drafted->subject));
+        co_await awaitRuling(subject);
     } catch (...) {
         exception = std::current_exception();
     }
@@ -75,7 +76,7 @@ Task<Ruling> Hold::obtainRuling(std::shared_ptr<const Batch> batch, std::shared_
     std::rethrow_exception(exception);
 }
 
-Task<> Hold::awaitRuling(review::Subject subject)
+Task<> Hold::awaitRuling(SubjectPointer subject)
 {
     for (auto announced = m_id; !m_ruling;) {
         if (announced != m_id) {

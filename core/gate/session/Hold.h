@@ -22,7 +22,7 @@ public:
 private:
     enum class Ending { Cancelled, TimedOut, Blocking, BlockingByAdvisoryLock, Unwatched };
 
-    Task<> awaitRuling(review::Subject subject);
+    Task<> awaitRuling(SubjectPointer subject);
     /// Gives the client a notice that names the request, once that is on disk. The review does not wait for it.
     void announce(const wire::Diagnostic& notice);
     void watchLocks();

@@ -71,6 +71,8 @@ using Redactor = std::function<std::string(std::string_view sql)>;
 constexpr std::string_view redactionMark = "redacted:";
 using Ruling = std::variant<signing::VerifiedReceipt, wire::Diagnostic>;
 using Superseded = std::function<void(const model::RequestId& successor)>;
+/// Shared, because a statement may be large.
+using SubjectPointer = std::shared_ptr<const review::Subject>;
 using BackendJob = std::function<void(postgres::Backend&)>;
 
 struct Admission {
@@ -111,13 +113,13 @@ public:
     /// Both callbacks are called on the session's thread, and never after leave or withdraw. `superseded` names the
     /// request that the session waits for from then on, and owes a review. It records its own refusal.
     virtual std::variant<Admission, wire::Diagnostic>
-    open(const review::Subject& subject, std::function<void(Ruling)> ruled, Superseded superseded) = 0;
+    open(const SubjectPointer& subject, std::function<void(Ruling)> ruled, Superseded superseded) = 0;
     /// Says whether the request is on disk. Until then a crash would forget it, so a waiting client is not told its id.
     virtual void whenOpened(const model::RequestId& id, std::function<void(bool isRecorded)> done) = 0;
-    /// Reviews on a connection of the gate's own, whether or not the session lasts.
-    virtual void review(review::Subject subject, std::function<void(model::Evidence)> done) = 0;
+    /// Reviews on a connection of the gate's own, under the present access rules, whether or not the session lasts.
+    virtual void review(SubjectPointer subject, std::function<void(model::Evidence)> done) = 0;
     /// The same work, for the session to run on the client's own backend.
-    virtual BackendJob reviewer(review::Subject subject, std::function<void(model::Evidence)> done) = 0;
+    virtual BackendJob reviewer(SubjectPointer subject, std::function<void(model::Evidence)> done) = 0;
     /// Hands a request its evidence, whether or not the session lasts.
     virtual std::function<void(model::Evidence)> completer(const model::RequestId& id) = 0;
     virtual void leave(const model::RequestId& id) = 0;

@@ -165,7 +165,8 @@ void Sender::answerForGate(const Batch& batch, const Step& step)
                             : call.parameterDescription() + call.rowDescription();
         break;
     default:
-        reply = (step.kind == Step::Kind::QueryPart ? call.rowDescription() : "") + GateCall::result(batch.answer);
+        reply = step.kind == Step::Kind::QueryPart ? call.rowDescription() : "";
+        GateCall::addResult(reply, batch.answer);
     }
     m_pipeline.makeUp(std::move(reply), [this, &step](bool) { m_names.apply(step); });
 }

@@ -5,6 +5,7 @@
 #include "review/Standing.h"
 #include "session/Answers.h"
 #include "session/Coverage.h"
+#include "session/Disposal.h"
 #include "session/Errors.h"
 #include "session/Hold.h"
 #include "session/ReceiptWarrant.h"
@@ -114,6 +115,7 @@ private:
         auto& pipeline = link.pipeline();
         auto batch = std::make_shared<Batch>(std::move(unit), Encoding(pipeline.parameter("client_encoding")));
         std::shared_ptr<Examination> examination;
+        const Disposal disposal(link.host(), batch, examination);
         std::optional<wire::Diagnostic> error;
         hasRuling = false;
         try {
@@ -139,10 +141,6 @@ private:
         }
         const bool isQuerySkipped = batch->unit.end == Unit::End::Query && !batch->hasReachedQuery;
         co_await runner.finish(isQuerySkipped ? Unit::End::Flush : batch->unit.end);
-        if (batch->unit.bytes.size() > inlineUnitBytes) {
-            // Even freeing a large tree takes long enough for others to notice.
-            link.host().offload(Lane::Parsing, [spent = std::pair(std::move(batch), std::move(examination))] {});
-        }
     }
 
     Task<> attempt(std::shared_ptr<Batch> batch, std::shared_ptr<Examination>& examination)

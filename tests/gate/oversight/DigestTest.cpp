@@ -12,9 +12,9 @@ class DigestTest : public QObject {
     static model::RequestId decideViolation(Office& office, model::DecisionKind kind, const std::string& reason)
     {
         auto id = office.open(Office::draft(reason)).id;
-        office.queue->completeReview(id, {.access = {.verdict = model::Verdict::Violated,
-                                                     .findings = {{model::FindingKind::Leak, "It leaks \"a value\"."},
-                                                                  {model::FindingKind::Advice, "Add an index."}}}});
+        office.review(id, {.access = {.verdict = model::Verdict::Violated,
+                                      .findings = {{model::FindingKind::Leak, "It leaks \"a value\"."},
+                                                   {model::FindingKind::Advice, "Add an index."}}}});
         office.settle();
         office.decide(id, office.sign(id, office.bob, {kind, "app", std::nullopt, reason}));
         return id;

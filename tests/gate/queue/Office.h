@@ -112,11 +112,18 @@ public:
         return client;
     }
 
+    void review(const model::RequestId& id, model::Evidence evidence = {})
+    {
+        if (const auto request = queue->unreviewed(id)) {
+            queue->completeReview(queue::documentOf(*request, std::move(evidence)));
+        }
+    }
+
     /// Opens a request and completes its review.
     Applicant& hold(model::Request request = draft())
     {
         auto& client = open(std::move(request));
-        queue->completeReview(client.id, {});
+        review(client.id);
         settle();
         return client;
     }

@@ -86,14 +86,17 @@ private slots:
     {
         Office office;
         const auto& first = office.open();
+        const auto late = queue::documentOf(*office.queue->unreviewed(first.id), {.access = {model::Verdict::Holds}});
         office.queue->leave(first.id);
         const auto& second = office.hold();
         QCOMPARE(second.id, first.id);
         QVERIFY(second.needsReview);
         const auto document = office.stored(first.id).document;
-        office.queue->completeReview(first.id, {.access = {model::Verdict::Holds}});
+        QVERIFY(!office.queue->unreviewed(first.id));
+        QVERIFY(!office.queue->completeReview(late));
         office.settle();
         QCOMPARE(office.stored(first.id).document, document);
+        QCOMPARE(office.queue->record(first.id)->whole().document, document);
     }
 
     void letsOnlyAnIdenticalResendUseAReceiptAndOnlyOnce()

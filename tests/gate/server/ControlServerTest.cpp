@@ -51,7 +51,9 @@ public:
         onQueue([&](queue::Queue& queue) {
             const model::Request draft{.agent = {"assistant"}, .target = {"app"}, .statements = {{.sql = sql}}};
             id = std::get<queue::Admission>(queue.open(draft, {[](const auto&) {}, [](const auto&) {}})).id;
-            queue.completeReview(id, {});
+            if (const auto request = queue.unreviewed(id)) {
+                queue.completeReview(queue::documentOf(*request, {}));
+            }
         });
         return id;
     }

@@ -154,7 +154,7 @@ Task<Surroundings> RunCalls::askSurroundings()
     const RunScript empty(Surroundings{});
     const auto examined = co_await examineScript(m_examiner, empty);
     const auto drafted = co_await m_drafter.draft(examined.batch, examined.examination);
-    co_return surroundingsOf(drafted->subject.request);
+    co_return surroundingsOf(drafted->subject->request);
 }
 
 Task<> RunCalls::ask(RunScript script, std::string reason)
@@ -164,7 +164,7 @@ Task<> RunCalls::ask(RunScript script, std::string reason)
     }
     const auto examined = co_await examineScript(m_examiner, script);
     const auto drafted = co_await m_drafter.draft(examined.batch, examined.examination);
-    auto& request = drafted->subject.request;
+    auto& request = drafted->subject->request;
     markAsToolRun(request, script, m_run->command());
     if (!reason.empty()) {
         request.claims.reason = model::abbreviate(reason, longestRunReason);
@@ -172,9 +172,9 @@ Task<> RunCalls::ask(RunScript script, std::string reason)
     open(drafted->subject, std::move(script));
 }
 
-void RunCalls::open(const review::Subject& subject, RunScript script)
+void RunCalls::open(const SubjectPointer& subject, RunScript script)
 {
-    const auto ruled = [this, kept = std::move(script), foreseen = foreseenChangeOf(subject)](const Ruling& ruling) {
+    const auto ruled = [this, kept = std::move(script), foreseen = foreseenChangeOf(*subject)](const Ruling& ruling) {
         m_isWaiting = false;
         if (const auto* receipt = std::get_if<signing::VerifiedReceipt>(&ruling)) {
             m_run->approve(std::make_shared<ApprovedRun>(m_host.runDesk(), *receipt, kept, foreseen));
@@ -183,10 +183,8 @@ void RunCalls::open(const review::Subject& subject, RunScript script)
         }
     };
     const auto review = [this, subject](const model::RequestId& id) {
-        auto fresh = subject;
-        fresh.accessRules = m_host.terms().accessRules;
         m_run->awaitRequest(id);
-        m_host.review(std::move(fresh), m_host.completer(id));
+        m_host.review(subject, m_host.completer(id));
     };
     const auto admission = m_host.open(subject, ruled, review);
     if (const auto* refusal = std::get_if<wire::Diagnostic>(&admission)) {

@@ -22,7 +22,7 @@ private:
     Task<> propose(std::string reason);
     Task<Surroundings> askSurroundings();
     Task<> ask(RunScript script, std::string reason);
-    void open(const review::Subject& subject, RunScript script);
+    void open(const SubjectPointer& subject, RunScript script);
     void end(std::string why);
 
     Link& m_link;

@@ -27,7 +27,7 @@ Task<std::shared_ptr<Warrant>> ToolUnits::warrantFor(std::shared_ptr<Batch> batc
         co_return nullptr;
     }
     const auto drafted = co_await m_drafter.draft(batch, examination);
-    const auto& subject = drafted->subject;
+    const auto& subject = *drafted->subject;
     auto unit = describeUnit(*batch, *examination, subject, run->homeSchema());
     const auto& connection = m_link.pipeline().ownName();
     if (terms.runPass.isRehearsal) {

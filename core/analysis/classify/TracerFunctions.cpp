@@ -142,7 +142,7 @@ void Tracer::runSource(std::string_view language, const std::string& source, con
         report(place, StatementClass::Opaque, "runs SQL that is put together at run time");
     }
     if (body->usesForeignCursor) {
-        report(place, StatementClass::Opaque, "fetches from a cursor that was opened elsewhere");
+        report(place, StatementClass::Opaque, "fetches from a cursor that may have been opened elsewhere");
     }
     for (const std::vector<std::string>& parts : body->borrowedTypes) {
         const catalog::Name name{parts.size() > 1 ? std::string_view(parts[parts.size() - 2]) : "", parts.back()};

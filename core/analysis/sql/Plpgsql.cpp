@@ -1,5 +1,6 @@
 #include "sql/Plpgsql.h"
 
+#include "sql/OwnCursors.h"
 #include "sql/Scanner.h"
 
 #include <algorithm>
@@ -57,8 +58,8 @@ std::string textOf(Tokens tokens)
                           : std::string(tokens.front().text.data(), tokens.back().end() - tokens.front().offset);
 }
 
-/// Reads one step at a time and ignores how blocks nest, which has no bearing on what could run. Whatever it does
-/// not recognise becomes a statement, and is then left to the SQL grammar to accept or refuse.
+/// Reads one step at a time. How blocks nest bears only on which cursors are open. Whatever it does not recognise
+/// becomes a statement, and is then left to the SQL grammar to accept or refuse.
 class BodyReader {
 public:
     explicit BodyReader(Tokens tokens)
@@ -68,13 +69,14 @@ public:
 
     PlpgsqlBody read()
     {
+        const Tokens whole = m_rest;
         while (takeAnyOf(m_rest, {"#"})) {
             drop(m_rest, 2);
         }
         while (!m_rest.empty()) {
             readStep();
         }
-        m_body.usesForeignCursor = m_fetches && !m_opensCursor;
+        m_body.usesForeignCursor = !m_ownCursors.coverAllFetches(whole);
         return std::move(m_body);
     }
 
@@ -87,13 +89,28 @@ private:
             m_isDeclaring = true;
         } else if (takeAnyOf(m_rest, {"begin"})) {
             m_isDeclaring = false;
+            m_ownCursors.enter();
         } else if (m_isDeclaring) {
             readDeclaration(takeUntil(m_rest, {";"}));
         } else if (isAssignment()) {
             addExpression(takeUntil(m_rest, {":=", "="}));
             addExpression(takeUntil(m_rest, {";"}));
-        } else if (!readControl()) {
-            readCommand(takeUntil(m_rest, {";"}));
+        } else {
+            noteNesting(m_rest.front());
+            if (!readControl()) {
+                readCommand(takeUntil(m_rest, {";"}));
+            }
+        }
+    }
+
+    void noteNesting(const Token& first)
+    {
+        if (isAnyOf(first, {"if", "case", "loop", "while", "for", "foreach"})) {
+            m_ownCursors.enter();
+        } else if (isAnyOf(first, {"elsif", "elseif", "else", "when", "exception"})) {
+            m_ownCursors.branch();
+        } else if (first.is("end")) {
+            m_ownCursors.leave();
         }
     }
 
@@ -194,11 +211,12 @@ private:
 
     void readOpen(Tokens rest)
     {
-        m_opensCursor = true;
+        const Tokens whole = rest;
         // The cursor's name may follow a block's label.
         do {
             drop(rest, 1);
         } while (takeAnyOf(rest, {"."}));
+        m_ownCursors.open(whole.first(whole.size() - rest.size()));
         if (!rest.empty() && rest.front().is("(")) {
             addCursorArguments(rest);
         } else {
@@ -209,11 +227,11 @@ private:
 
     void readFetch(Tokens rest)
     {
-        m_fetches = true;
         if (findOutsideBrackets(rest, {"from", "in"}) < rest.size()) {
             takeAnyOf(rest, {"next", "prior", "first", "last", "absolute", "relative", "forward", "backward"});
             addExpression(takeUntil(rest, {"from", "in"}));
         }
+        m_ownCursors.fetch(takeUntil(rest, {"into"}));
     }
 
     void readDeclaration(Tokens rest)
@@ -224,6 +242,7 @@ private:
             return;
         }
         const std::string name = rest.front().value();
+        m_ownCursors.declare(name);
         drop(rest, 1);
         if (!isQualified && isAnyOf(rest.front(), {"cursor", "scroll", "no"})) {
             m_cursors.insert(name);
@@ -307,9 +326,8 @@ private:
     Tokens m_rest;
     PlpgsqlBody m_body;
     std::set<std::string> m_cursors;
+    OwnCursors m_ownCursors;
     bool m_isDeclaring = false;
-    bool m_opensCursor = false;
-    bool m_fetches = false;
 };
 
 } // namespace

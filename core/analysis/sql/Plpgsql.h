@@ -15,7 +15,7 @@ struct PlpgsqlBody {
     /// The parts of each name before a %TYPE (less the column) or a %ROWTYPE.
     std::vector<std::vector<std::string>> borrowedTypes;
     bool runsDynamicSql = false;
-    /// It fetches from a cursor, but opens none.
+    /// It fetches from a cursor that it is not certain to have opened itself.
     bool usesForeignCursor = false;
 };
 

@@ -167,6 +167,21 @@ private slots:
         COMPARE_TEXT(filesWithSecrets(gated.gate), "");
     }
 
+    void aFunctionCannotRunAPortalThatWasRedirectedToOne()
+    {
+        Gated gated(listingSecrets(model::Mode::ReadOnly), std::string(plainSecrets) + R"(;
+            create function next_of(given refcursor) returns text language plpgsql as $$
+                declare own refcursor; line text;
+                begin open own for select 1; fetch given into line; return line; end $$)");
+        auto& client = gated.client;
+        client.query("begin; prepare p as select 'harmless'::text");
+        COMPARE_TEXT(client.exchange({wire::Parse{"", "execute p"}, wire::Bind{"bound", ""}, wire::Sync{}}),
+                     "1 2 Z(T)");
+        COMPARE_TEXT(client.query("deallocate p; prepare p as select api_key from accounts"),
+                     "C(DEALLOCATE) C(PREPARE) Z(T)");
+        COMPARE_TEXT(client.query("select next_of('bound')"), "E(25006) Z(E)");
+    }
+
     void anApprovedReadReturnsItsRowsAndRecordsNone()
     {
         Gated gated(listingSecrets(model::Mode::Write), plainSecrets);

@@ -1,0 +1,70 @@
+#include "sql/OwnCursors.h"
+
+#include <algorithm>
+#include <array>
+
+namespace countersign::sql {
+namespace {
+
+/// The server cuts a long name short, at a character's boundary, so another spelling could mean the same variable.
+constexpr std::size_t longestUncutName = 59;
+
+/// How often the name stands where it might be declared, aliased or assigned to.
+std::size_t countDefiningMentions(const std::string& variable, std::span<const Token> body)
+{
+    constexpr auto cursorKeywords = std::to_array<std::string_view>({"open", "close", "fetch", "move", "from", "in"});
+    std::size_t count = 0;
+    bool followsKeyword = false;
+    for (const Token& token : body) {
+        const bool isName = token.kind == Token::Kind::Word || token.kind == Token::Kind::QuotedIdentifier;
+        count += isName && !followsKeyword && token.value() == variable ? 1 : 0;
+        followsKeyword = std::ranges::any_of(cursorKeywords, [&](std::string_view word) { return token.is(word); });
+    }
+    return count;
+}
+
+} // namespace
+
+void OwnCursors::branch()
+{
+    std::erase_if(m_opened, [this](const auto& opened) { return opened.second >= m_depth; });
+}
+
+void OwnCursors::leave()
+{
+    branch();
+    --m_depth;
+}
+
+void OwnCursors::declare(const std::string& variable)
+{
+    if (m_depth == 0 && variable.size() <= longestUncutName) {
+        m_declared.insert(variable);
+    }
+}
+
+void OwnCursors::open(std::span<const Token> variable)
+{
+    if (variable.size() == 1 && m_declared.contains(variable.front().value())) {
+        m_opened.try_emplace(variable.front().value(), m_depth);
+    }
+}
+
+void OwnCursors::fetch(std::span<const Token> variable)
+{
+    if (variable.size() == 1 && m_opened.contains(variable.front().value())) {
+        m_fetched.insert(variable.front().value());
+    } else {
+        m_fetchesUnopened = true;
+    }
+}
+
+bool OwnCursors::coverAllFetches(std::span<const Token> body) const
+{
+    const auto isOnlyDeclared = [body](const std::string& variable) {
+        return countDefiningMentions(variable, body) == 1;
+    };
+    return !m_fetchesUnopened && std::ranges::all_of(m_fetched, isOnlyDeclared);
+}
+
+} // namespace countersign::sql

@@ -27,8 +27,8 @@ std::span<const Striker::Fault> Striker::faults()
         {"gate stopped with SIGTERM", &Striker::stopInGoodOrder, 10},
         {"console killed", &Striker::killConsole, 5},
         {"twin killed", &Striker::killTwin, 2},
-        {"target crashed", &Striker::crashTarget, 6},
-        {"target shut down", &Striker::shutDownTarget, 6},
+        {"target crashed", &Striker::restartTarget<&Target::crash, Fate::Cut>, 6},
+        {"target shut down", &Striker::restartTarget<&Target::shutDown, Fate::Forward>, 6},
         {"target's connection cut before a COMMIT arrives", &Striker::cutBeforeCommit, 12},
         {"target's connection cut after a COMMIT arrives", &Striker::cutAfterCommit, 12},
         {"agents' connections cut during a commit", &Striker::cutAgentsInCommit, 12},
@@ -170,24 +170,14 @@ void Striker::killGateWithTwin()
     m_gate.start();
 }
 
-void Striker::crashTarget()
+template <void (Target::*stop)(), Fate fateOfCommit>
+void Striker::restartTarget()
 {
     if (m_dice.oneIn(2)) {
         catchCommit();
     }
-    m_rig.target.crash();
-    m_rig.trap.release(Fate::Cut);
-    m_dice.pauseUpTo(200ms);
-    m_rig.target.start();
-}
-
-void Striker::shutDownTarget()
-{
-    if (m_dice.oneIn(2)) {
-        catchCommit();
-    }
-    m_rig.target.shutDown();
-    m_rig.trap.release(Fate::Forward);
+    (m_rig.target.*stop)();
+    m_rig.trap.release(fateOfCommit);
     m_dice.pauseUpTo(200ms);
     m_rig.target.start();
 }

@@ -41,8 +41,8 @@ private:
     void killConsole();
     void killTwin();
     void killGateWithTwin();
-    void crashTarget();
-    void shutDownTarget();
+    template <void (Target::*stop)(), Relay::Fate fateOfCommit>
+    void restartTarget();
     void cutBeforeCommit();
     void cutAfterCommit();
     void cutAgentsInCommit();

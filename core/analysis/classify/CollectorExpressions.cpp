@@ -1,5 +1,6 @@
 #include "classify/Circumstances.h"
 #include "classify/Collector.h"
+#include "classify/CompiledFunctions.h"
 
 namespace countersign::classify {
 
@@ -78,7 +79,7 @@ void Collector::visitCall(Node call)
     const catalog::Name name = nameOf(call["funcname"]);
     m_found.calls.push_back({name, call});
     m_found.buildsArrays = m_found.buildsArrays || name.name.starts_with("array_");
-    m_found.hasUntypedValues = m_found.hasUntypedValues || name.name.find("populate_record") != std::string_view::npos;
+    m_found.hasUntypedValues = m_found.hasUntypedValues || populatesRecord(name.name);
     call.forEachChild([this](std::string_view field, Node child) { push(field == "funcname" ? Node() : child); });
 }
 

@@ -94,6 +94,11 @@ bool isHarmlessExtensionFunction(std::string_view name)
     return names.contains(name);
 }
 
+bool populatesRecord(std::string_view name)
+{
+    return name.find("populate_record") != std::string_view::npos;
+}
+
 std::optional<Conduct> conductOf(const catalog::Function& function, const catalog::Snapshot& snapshot)
 {
     const std::string& language = function.language;

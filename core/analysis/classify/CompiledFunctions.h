@@ -26,4 +26,7 @@ bool isPlainlyHarmless(const catalog::Function& function, const catalog::Snapsho
 /// Whether a well-known extension has a volatile function of this name that changes nothing.
 bool isHarmlessExtensionFunction(std::string_view name);
 
+/// Whether a function of this name converts values to the column types of a row that only its argument names.
+bool populatesRecord(std::string_view name);
+
 } // namespace countersign::classify

@@ -36,7 +36,7 @@ void Tracer::call(Oid oid, const Place& place)
         return;
     }
     if (const auto conduct = conductOf(*function, snapshot())) {
-        if (!m_firstLateConversion && function->name.find("populate_record") != std::string::npos) {
+        if (!m_firstLateConversion && populatesRecord(function->name)) {
             m_firstLateConversion = through(place, "calls", function->name);
             m_firstLateConversion->isHidden = true;
         }

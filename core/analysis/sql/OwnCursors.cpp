@@ -6,8 +6,14 @@
 namespace countersign::sql {
 namespace {
 
-/// The server cuts a long name short, at a character's boundary, so another spelling could mean the same variable.
-constexpr std::size_t longestUncutName = 59;
+/// Any other name may have a second spelling: the server cuts a long one short, may fold letters beyond ASCII, and
+/// takes `$1` for "$1".
+bool hasOneSpelling(std::string_view name)
+{
+    constexpr std::size_t longestUncutName = 59;
+    return name.size() <= longestUncutName &&
+           name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string_view::npos;
+}
 
 /// How often the name stands where it might be declared, aliased or assigned to.
 std::size_t countDefiningMentions(const std::string& variable, std::span<const Token> body)
@@ -38,7 +44,7 @@ void OwnCursors::leave()
 
 void OwnCursors::declare(const std::string& variable)
 {
-    if (m_depth == 0 && variable.size() <= longestUncutName) {
+    if (m_depth == 0 && hasOneSpelling(variable)) {
         m_declared.insert(variable);
     }
 }

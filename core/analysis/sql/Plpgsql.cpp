@@ -335,7 +335,9 @@ private:
 std::optional<PlpgsqlBody> parsePlpgsql(std::string_view body)
 {
     const std::vector<Token> tokens = scan(body);
-    if (findOutsideBrackets(tokens, {"begin"}) == tokens.size()) {
+    // With an escape character of its own, a name is not what its token says.
+    const bool respellsNames = std::ranges::any_of(tokens, [](const Token& token) { return token.is("uescape"); });
+    if (respellsNames || findOutsideBrackets(tokens, {"begin"}) == tokens.size()) {
         return std::nullopt;
     }
     return BodyReader(tokens).read();

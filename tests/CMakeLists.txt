@@ -50,6 +50,8 @@ countersign_tests(approval countersign::keychain countersign::ledger countersign
 countersign_tests(analysis countersign::review tomlplusplus::tomlplusplus)
 
 countersign_tests(gate countersign::server Asio::Asio PkgConfig::Pq tomlplusplus::tomlplusplus)
+# It measures the gate's memory, to which AddressSanitizer would add all that was freed.
+set_tests_properties(gate/StreamingTest PROPERTIES ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=0)
 
 countersign_tests(tools countersign::run countersign::setup countersign::agent PkgConfig::Pq)
 

@@ -50,10 +50,11 @@ countersign_tests(approval countersign::keychain countersign::ledger countersign
 countersign_tests(analysis countersign::review tomlplusplus::tomlplusplus)
 
 countersign_tests(gate countersign::server Asio::Asio PkgConfig::Pq tomlplusplus::tomlplusplus)
-# It measures the gate's memory, to which AddressSanitizer would add all that was freed.
-set_tests_properties(gate/StreamingTest PROPERTIES ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=0)
 
 countersign_tests(tools countersign::run countersign::setup countersign::agent PkgConfig::Pq)
+
+# These measure a program's memory, to which AddressSanitizer would add all that it has freed.
+set_tests_properties(gate/StreamingTest tools/McpClientsTest PROPERTIES ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=0)
 
 # <QTest> is a different header once Qt Widgets is linked.
 add_library(countersign_ui_test_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")

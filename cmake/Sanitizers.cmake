@@ -1,6 +1,9 @@
 set(COUNTERSIGN_SANITIZERS "" CACHE STRING "What to build with, as -fsanitize= takes it. The presets set this")
 
+set(COUNTERSIGN_TEST_TIMEOUT 900)
+
 if(COUNTERSIGN_SANITIZERS)
+    set(COUNTERSIGN_TEST_TIMEOUT 3600)
     add_compile_options(-fsanitize=${COUNTERSIGN_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${COUNTERSIGN_SANITIZERS})
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

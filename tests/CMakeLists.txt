@@ -31,7 +31,7 @@ function(countersign_tests folder)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM class)
         add_test(NAME ${folder}/${class} COMMAND ${COUNTERSIGN_TEST_LAUNCHER} $<TARGET_FILE:${target}> ${class})
-        set_tests_properties(${folder}/${class} PROPERTIES TIMEOUT 900)
+        set_tests_properties(${folder}/${class} PROPERTIES TIMEOUT ${COUNTERSIGN_TEST_TIMEOUT})
     endforeach()
 endfunction()
 

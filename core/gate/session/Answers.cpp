@@ -42,7 +42,10 @@ std::vector<std::string> argumentsOf(const Step& step, const Encoding& encoding)
 
 std::shared_ptr<Batch> batchOfText(std::string_view sql)
 {
+    // Growing for the last byte would copy a large text again.
+    constexpr std::size_t framing = 6;
     Unit unit{.end = Unit::End::Query};
+    unit.bytes.reserve(sql.size() + framing);
     wire::encode(unit.bytes, wire::Query{sql});
     return std::make_shared<Batch>(std::move(unit), Encoding("UTF8"));
 }

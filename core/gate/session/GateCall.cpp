@@ -86,9 +86,9 @@ std::string GateCall::rowDescription(wire::Format format) const
 
 void GateCall::addResult(std::string& messages, std::string_view json)
 {
-    // Growing would copy a large value again.
-    constexpr std::size_t framing = 32;
-    messages.reserve(messages.size() + json.size() + framing);
+    // Growing would copy a large value again, be it for the ReadyForQuery that follows.
+    constexpr std::size_t roomForTheRest = 256;
+    messages.reserve(messages.size() + json.size() + roomForTheRest);
     wire::Writer(messages, wire::backend::dataRow).int16(1).value(json);
     wire::Writer(messages, wire::backend::commandComplete).text("SELECT 1");
 }

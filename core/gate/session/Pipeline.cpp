@@ -274,7 +274,13 @@ void Pipeline::skipToSync()
 void Pipeline::deliverMadeUp()
 {
     for (; !isDrained() && m_expected.front().request == 0; m_expected.pop_front()) {
-        tell(m_expected.front().madeUp);
+        releaseCompletion();
+        auto& reply = m_expected.front().madeUp;
+        if (m_toClient.empty() && reply.size() > m_toClient.capacity()) {
+            m_toClient = std::move(reply);
+        } else {
+            m_toClient += reply;
+        }
         if (const auto& answered = m_expected.front().handling.answered) {
             answered(true);
         }

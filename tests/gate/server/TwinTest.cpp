@@ -20,7 +20,8 @@ class TwinTest : public QObject {
 
     static bool exists(const QString& folder) { return std::filesystem::exists(folder.toStdString()); }
 
-    static constexpr int patience = 60'000;
+    /// After a build the twin rests for ten times as long, which is over a minute on a busy machine.
+    static constexpr int patience = 200'000;
 
 private slots:
     void isKeptWarmAndCleanedUp()

@@ -80,3 +80,7 @@ countersign_tests_run(tools countersign-gate countersign)
 countersign_tests_run(ui countersign-gate countersign countersign-console)
 
 include(faults/faults.cmake)
+
+add_test(NAME package/Install
+    COMMAND ${COUNTERSIGN_TEST_LAUNCHER} "${CMAKE_CURRENT_SOURCE_DIR}/package/prefix" "${PROJECT_BINARY_DIR}")
+set_tests_properties(package/Install PROPERTIES TIMEOUT ${COUNTERSIGN_TEST_TIMEOUT})

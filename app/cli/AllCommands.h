@@ -1,0 +1,9 @@
+#pragma once
+
+#include "Commands.h"
+
+namespace countersign::cli {
+
+void addAllCommands(Program& program);
+
+} // namespace countersign::cli

@@ -3,6 +3,7 @@
 #include "os/Process.h"
 #include "ui/desktop/Desktop.h"
 #include "ui/desktop/Instance.h"
+#include "ui/keys/FirstRunPage.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -29,6 +30,7 @@ struct Options {
     std::filesystem::path socket;
     std::optional<ui::Scheme> scheme;
     bool isInBackground = false;
+    bool isFirstRun = false;
     std::optional<signing::SigningKey> demoKey;
 };
 
@@ -64,11 +66,13 @@ Options parseOptions(int argc, char** argv)
     const QCommandLineOption help({"h", "help"}, "Show this help.");
     const QCommandLineOption version("version", "Show the version.");
     const QCommandLineOption socket(
-        "socket", "The gate's control socket, else COUNTERSIGN_SOCKET, else the installed gate's.", "path");
+        "socket",
+        "The gate's control socket, else COUNTERSIGN_SOCKET, else the installed gate's, else your own gate's.", "path");
     const QCommandLineOption theme("theme", "system, light or dark, for this run.", "name");
     const QCommandLineOption background("background", "Start in the tray, or minimised where there is none.");
+    const QCommandLineOption firstRun("first-run", "For countersign init: begin with the page that makes your key.");
     const QCommandLineOption demo("demo", "For countersign demo: sign with a throwaway seed from standard input.");
-    parser.addOptions({help, version, socket, theme, background, demo});
+    parser.addOptions({help, version, socket, theme, background, firstRun, demo});
     if (!parser.parse(QCoreApplication::arguments())) {
         throw UsageError(parser.errorText().toStdString());
     }
@@ -83,7 +87,8 @@ Options parseOptions(int argc, char** argv)
     }
     return {control::socketPath(parser.value(socket).toStdString()),
             parser.isSet(theme) ? std::optional(parseScheme(parser.value(theme))) : std::nullopt,
-            parser.isSet(background), parser.isSet(demo) ? std::optional(readDemoKey()) : std::nullopt};
+            parser.isSet(background), parser.isSet(firstRun),
+            parser.isSet(demo) ? std::optional(readDemoKey()) : std::nullopt};
 }
 
 /// Qt would abort, with advice to reinstall the program.
@@ -116,6 +121,20 @@ int runDemo(Options options)
     return QApplication::exec();
 }
 
+int runFromFirstRunPage(ui::MainWindow& window, ui::KeyHolder& keys, ui::GateLink& link)
+{
+    ui::FirstRunPage page(keys, link);
+    QObject::connect(&page, &ui::FirstRunPage::finished, &window, &ui::MainWindow::presentRequest);
+    const auto quitIfAlone = [&window] {
+        if (!window.isVisible()) {
+            QCoreApplication::quit();
+        }
+    };
+    QObject::connect(&page, &ui::FirstRunPage::dismissed, &window, quitIfAlone, Qt::QueuedConnection);
+    page.show();
+    return QApplication::exec();
+}
+
 int runOnDesktop(const Options& options)
 {
     ui::Instance instance(options.socket);
@@ -136,6 +155,9 @@ int runOnDesktop(const Options& options)
     QApplication::setQuitOnLastWindowClosed(false);
     QObject::connect(&desktop, &ui::Desktop::closedForGood, &desktop, &QCoreApplication::quit, Qt::QueuedConnection);
     QObject::connect(&instance, &ui::Instance::summoned, &window, &ui::MainWindow::present);
+    if (options.isFirstRun) {
+        return runFromFirstRunPage(window, keys, link);
+    }
     if (options.isInBackground) {
         desktop.startInBackground();
     } else {

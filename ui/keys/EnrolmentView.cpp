@@ -1,5 +1,6 @@
 #include "ui/keys/EnrolmentView.h"
 
+#include "control/SocketPath.h"
 #include "ui/keys/KeyActions.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Placeholder.h"
@@ -21,6 +22,21 @@ QString suggestedName()
     return QRegularExpression("\\A[A-Za-z][A-Za-z0-9._-]*\\z").match(login).hasMatch() ? login : "NAME";
 }
 
+bool isInstalledGate(const std::filesystem::path& configFolder)
+{
+    return configFolder == std::filesystem::path(control::installedConfigFile).parent_path();
+}
+
+/// As far as the console can tell: the gate names only its approvers' file.
+std::filesystem::path configFolderOf(const GateLink& link)
+{
+    if (const auto& gate = link.gate()) {
+        return std::filesystem::path(gate->approversFile).parent_path();
+    }
+    return std::filesystem::path(link.socket() == control::installedSocket ? control::installedConfigFile : "")
+        .parent_path();
+}
+
 QWidget* withCopyButton(Label* text)
 {
     text->setFont(codeFont());
@@ -39,12 +55,20 @@ QWidget* withCopyButton(Label* text)
 
 } // namespace
 
+QString enrolmentCommand(const QString& name, const signing::PublicKey& key, const std::filesystem::path& configFolder)
+{
+    const QString command = QString("countersign approver add %1 '%2'").arg(name, toQt(key.toOpenSsh()));
+    return isInstalledGate(configFolder) ? "sudo " + command + " --config " + toQt(control::installedConfigFile)
+                                         : command;
+}
+
 EnrolmentView::EnrolmentView(KeyHolder& keys, GateLink& link)
     : m_keys(keys)
     , m_link(link)
     , m_title(named("keyTitle", Label::heading()))
     , m_fingerprint(named("fingerprint", Label::paragraph()))
     , m_enrolment(named("enrolment", Label::paragraph()))
+    , m_commandStep(Label::paragraph())
     , m_command(named("enrolCommand", Label::paragraph()))
     , m_fileStep(Label::paragraph())
     , m_line(named("enrolLine", Label::paragraph()))
@@ -74,8 +98,7 @@ QWidget* EnrolmentView::makeSteps()
     auto* column = new QVBoxLayout(steps);
     column->setContentsMargins({});
     column->setSpacing(gap);
-    column->addWidget(Label::paragraph("To enrol it, run this as a user who may change the gate's configuration. Add "
-                                       "--config FILE if that is not in its usual place."));
+    column->addWidget(m_commandStep);
     column->addWidget(withCopyButton(m_command));
     column->addWidget(m_fileStep);
     column->addWidget(withCopyButton(m_line));
@@ -118,7 +141,12 @@ void EnrolmentView::refreshSteps(const signing::PublicKey& key)
 {
     const auto& gate = m_link.gate();
     const QString name = suggestedName();
-    m_command->setText(QString("countersign approver add %1 '%2'").arg(name, toQt(key.toOpenSsh())));
+    const auto folder = configFolderOf(m_link);
+    const bool isFound = isInstalledGate(folder) || folder / "gate.toml" == control::usersConfigFile();
+    m_commandStep->setText(isFound ? "To enrol it, run this on the gate's machine:"
+                                   : "To enrol it, run this as a user who may change the gate's configuration. Add "
+                                     "--config FILE if that is not in its usual place.");
+    m_command->setText(enrolmentCommand(name, key, folder));
     m_fileStep->setText("Or add this line to " +
                         (gate ? visibleText(gate->approversFile) : "its allowed_signers file") +
                         ", and reload the gate:");

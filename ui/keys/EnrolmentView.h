@@ -8,6 +8,9 @@ class QPushButton;
 
 namespace countersign::ui {
 
+/// What enrols the key at the gate whose configuration lies in that folder.
+QString enrolmentCommand(const QString& name, const signing::PublicKey& key, const std::filesystem::path& configFolder);
+
 /// Shows the operator's public key, whether the gate knows it, and how to enrol it.
 class EnrolmentView : public QWidget {
 public:
@@ -23,6 +26,7 @@ private:
     Label* m_title;
     Label* m_fingerprint;
     Label* m_enrolment;
+    Label* m_commandStep;
     Label* m_command;
     Label* m_fileStep;
     Label* m_line;

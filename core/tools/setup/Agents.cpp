@@ -5,12 +5,10 @@
 #include "postgres/Url.h"
 #include "setup/ConfigFile.h"
 #include "setup/Error.h"
+#include "setup/Tables.h"
 #include "wire/Verifier.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <algorithm>
+#include <fmt/core.h>
 
 namespace countersign::setup {
 namespace {
@@ -22,39 +20,6 @@ std::string reachableAddress(const std::string& address)
         return "127.0.0.1";
     }
     return address == "::" ? "::1" : address;
-}
-
-bool isHeaderOfAgent(std::string_view line, const std::string& name)
-{
-    std::string header(line.substr(0, line.find('#')));
-    std::erase_if(header, [](unsigned char byte) { return std::isspace(byte) != 0 || byte == '"' || byte == '\''; });
-    return header == "[agents." + name + ']';
-}
-
-/// Comments after the table's last key may be about what follows, so they stay.
-std::string withoutAgentTable(std::string_view text, const std::string& name)
-{
-    std::string kept;
-    std::string trailing;
-    bool isInside = false;
-    for (const auto line : linesOf(text)) {
-        const auto content = trimmed(line);
-        if (content.starts_with('[')) {
-            kept += std::exchange(trailing, {});
-            isInside = isHeaderOfAgent(content, name);
-            if (isInside && kept.ends_with("\n\n")) {
-                kept.pop_back();
-            }
-        }
-        if (!isInside) {
-            kept += line;
-        } else if (content.empty() || content.starts_with('#')) {
-            trailing += line;
-        } else {
-            trailing.clear();
-        }
-    }
-    return kept + trailing;
 }
 
 } // namespace
@@ -69,10 +34,8 @@ NewAgent::NewAgent(std::string name, std::vector<std::string> targets)
 
 std::string NewAgent::toToml() const
 {
-    std::vector<std::string> targets(m_targets.size());
-    std::ranges::transform(m_targets, targets.begin(), tomlString);
-    return fmt::format("\n[agents.{}]\nverifier = {}\ntargets = [{}]\n", m_name,
-                       tomlString(wire::Verifier::fromPassword(m_password).toString()), fmt::join(targets, ", "));
+    return fmt::format("\n[agents.{}]\nverifier = {}\ntargets = {}\n", m_name,
+                       tomlString(wire::Verifier::fromPassword(m_password).toString()), tomlList(m_targets));
 }
 
 std::vector<std::string> NewAgent::urls(const config::Config& config) const
@@ -127,7 +90,7 @@ void removeAgent(const std::filesystem::path& configFile, const std::string& nam
     if (expected.agents.erase(name) == 0) {
         throw Error(fmt::format("{} has no agent `{}`", configFile.string(), name));
     }
-    const std::string text = withoutAgentTable(os::readTextFile(configFile), name);
+    const std::string text = withoutTable(os::readTextFile(configFile), "agents." + name);
     const auto result = loadDraft(configFile, text);
     if (result.agents != expected.agents || result.targets != expected.targets) {
         throw Error(fmt::format("`{0}` is not written as a table [agents.{0}] of its own. Remove it from {1} by hand, "

@@ -14,30 +14,38 @@
 namespace countersign::setup {
 namespace {
 
-std::filesystem::path pathInVariable(const char* name)
+std::optional<std::filesystem::path> namedConfig(const std::filesystem::path& option)
 {
-    const char* const value = std::getenv(name);
-    return value != nullptr ? value : "";
+    const char* const variable = std::getenv("COUNTERSIGN_CONFIG");
+    const std::filesystem::path named = option.empty() && variable != nullptr ? variable : option;
+    return named.empty() ? std::nullopt : std::optional(std::filesystem::absolute(named).lexically_normal());
 }
 
-std::filesystem::path usersConfigFolder()
+/// Its folder is closed to most users, who cannot tell.
+bool mayExist(const std::filesystem::path& installed)
 {
-    if (auto folder = pathInVariable("XDG_CONFIG_HOME"); folder.is_absolute()) {
-        return folder;
-    }
-    if (const auto home = pathInVariable("HOME"); home.is_absolute()) {
-        return home / ".config";
-    }
-    throw Error("HOME is not set, so say where gate.toml is with --config");
+    std::error_code error;
+    return std::filesystem::exists(installed, error) || error == std::errc::permission_denied;
 }
 
 } // namespace
 
-std::filesystem::path configPath(const std::filesystem::path& option)
+std::filesystem::path newConfigPath(const std::filesystem::path& option)
 {
-    const auto chosen = option.empty() ? pathInVariable("COUNTERSIGN_CONFIG") : option;
-    return chosen.empty() ? usersConfigFolder() / "countersign/gate.toml"
-                          : std::filesystem::absolute(chosen).lexically_normal();
+    if (auto named = namedConfig(option)) {
+        return std::move(*named);
+    }
+    if (auto own = control::usersConfigFile()) {
+        return std::move(*own);
+    }
+    throw Error("HOME is not set, so say where gate.toml is with --config");
+}
+
+std::filesystem::path configPath(const std::filesystem::path& option, const std::filesystem::path& installed)
+{
+    std::error_code ignored;
+    const bool hasOwn = std::filesystem::exists(control::usersConfigFile().value_or(""), ignored);
+    return !namedConfig(option) && !hasOwn && mayExist(installed) ? installed : newConfigPath(option);
 }
 
 std::string tomlString(std::string_view text)

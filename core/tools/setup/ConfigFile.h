@@ -1,13 +1,18 @@
 #pragma once
 
 #include "config/Config.h"
+#include "control/SocketPath.h"
 #include "os/FileDescriptor.h"
 
 namespace countersign::setup {
 
 /// The value of `--config` unless it is empty, else COUNTERSIGN_CONFIG, else countersign/gate.toml in the user's
 /// configuration folder. Always absolute.
-std::filesystem::path configPath(const std::filesystem::path& option = {});
+std::filesystem::path newConfigPath(const std::filesystem::path& option = {});
+
+/// The same for a gate that exists. It is the installed one if none is named and the user has none of their own.
+std::filesystem::path configPath(const std::filesystem::path& option = {},
+                                 const std::filesystem::path& installed = control::installedConfigFile);
 
 /// A TOML string that reads back as `text`.
 std::string tomlString(std::string_view text);

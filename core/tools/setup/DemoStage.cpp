@@ -5,7 +5,6 @@
 #include "os/Loopback.h"
 #include "os/Random.h"
 #include "postgres/Connection.h"
-#include "setup/Enrolment.h"
 #include "setup/GateProcess.h"
 
 #include <fmt/format.h>
@@ -35,13 +34,12 @@ std::string createDemoDatabase(const postgres::ScratchServer& server)
 DemoStage::DemoStage()
 {
     const auto configFile = m_folder.path() / "gate.toml";
-    m_installation = initialize({.configFile = configFile,
-                                 .databaseUrl = createDemoDatabase(m_server),
-                                 .target = demoDatabase,
-                                 .environment = "demo",
-                                 .listen = fmt::format("127.0.0.1:{}", os::freeLoopbackPort())});
+    m_installation =
+        initialize({.configFile = configFile,
+                    .target = {.name = demoDatabase, .url = createDemoDatabase(m_server), .environment = "demo"},
+                    .listen = fmt::format("127.0.0.1:{}", os::freeLoopbackPort()),
+                    .approver = signing::Approver{.name = "you", .key = m_key.publicKey()}});
     os::writeFile(config().targets.at(demoDatabase).accessRules.value(), embedded::demo::access);
-    addApprover(configFile, "you", m_key.publicKey());
     m_gate = startGate(configFile, Lifetime::WhileOwned);
 }
 

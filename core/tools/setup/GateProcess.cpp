@@ -105,6 +105,11 @@ std::unique_ptr<os::Process> startGate(const std::filesystem::path& configFile, 
     return gate;
 }
 
+bool isGateListening(const std::filesystem::path& socket)
+{
+    return listenerOf(socket).has_value();
+}
+
 bool reloadGate(const std::filesystem::path& configFile)
 {
     try {

@@ -1,102 +1,112 @@
 #include "setup/Guidance.h"
 
-#include "config/ConnectionShares.h"
-#include "hosting/Address.h"
-#include "postgres/Url.h"
-#include "postgres/Verification.h"
-#include "report/Visible.h"
+#include "setup/ConfigFile.h"
 #include "setup/GateProcess.h"
+#include "setup/McpSettings.h"
+#include "setup/Shell.h"
+#include "setup/SystemGate.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace countersign::setup {
 namespace {
 
-constexpr std::string_view nextSteps = R"(
-Nobody can approve yet. Next:
-  1. export COUNTERSIGN_CONFIG={config} COUNTERSIGN_SOCKET={socket}
-  2. {console}
-     It makes your key, and shows the command that enrols it.
-     With no desktop, enrol an SSH key that the agent cannot use:
-     {cli} approver add NAME KEY.pub
-
-Whoever can read {folder} has the database's password, and whoever can write there can enrol a key.
-If the agent can run commands as this user, run the gate as another: see docs/getting-started.md.
+constexpr std::string_view sharedUserWarning = R"(
+Whoever can read {} has the database's password, and whoever can write there can enrol a key.
+If the agent can run commands as this user, `countersign init --system` makes a gate that is out of its reach.
 )";
 
-std::string shellWord(const std::filesystem::path& path)
-{
-    const auto isPlain = [](unsigned char byte) {
-        return std::isalnum(byte) != 0 || std::string_view("/._-").find(static_cast<char>(byte)) != std::string::npos;
-    };
-    if (std::ranges::all_of(path.native(), isPlain)) {
-        return path;
-    }
-    std::string quoted = "'";
-    for (const char character : path.native()) {
-        quoted += character == '\'' ? "'\\''" : std::string(1, character);
-    }
-    return report::visible(quoted + '\'');
-}
+constexpr std::string_view enrolmentSteps = R"(
+Nobody can approve yet. {console} makes your key, and shows the command that enrols it.
+With no desktop, enrol an SSH key that the agent cannot use:
+  {sudo}{cli} approver add NAME KEY.pub
+)";
 
-/// The bare name if that finds the program beside this one.
-std::string invocationOf(const std::string& name)
-{
-    const auto beside = os::thisProgram().parent_path() / name;
-    std::error_code ignored;
-    return std::filesystem::equivalent(os::findProgram(name).value_or(""), beside, ignored) ? name : shellWord(beside);
-}
+constexpr std::string_view firstApproval = R"(
+For a first approval, send this as the agent. It is held, and changes nothing:
+  psql {url} -c "{sql}"
+Decide it in the console, or with `countersign pending`, `show` and `approve`.
+)";
 
-std::string describeConnection(const config::Target& target)
+/// Empty where the other commands find the gate by themselves.
+std::string describeVariables(const std::filesystem::path& configFile, const config::Config& config)
 {
-    const auto location = postgres::locate(target.url);
-    const auto address = hosting::recognize(target.url);
-    std::string text =
-        report::visible(fmt::format("Logged in to {}:{} / {}{} as {}.", location.host, location.port, location.database,
-                                    address.project.empty() ? "" : " of project " + address.project, address.role));
-    if (postgres::verifiesServer(target.url)) {
-        text += "\nThe gate verifies the server's certificate whenever it logs in.";
-    } else if (postgres::forbidsTls(target.url)) {
-        text += "\nThe URL says sslmode=disable, so the connection is neither encrypted nor verified.";
-    } else {
-        text += "\nThe URL leads to this machine, so no certificate is verified.";
+    std::string variables;
+    if (configFile != control::usersConfigFile()) {
+        variables += " COUNTERSIGN_CONFIG=" + shellWord(configFile.native());
     }
-    if (const auto limit = target.maxConnections) {
-        text += fmt::format("\nThe pooler has few connections, so the gate holds at most {}, {} of them for agents. "
-                            "The target's max_connections changes that.",
-                            *limit, *limit - config::shares::reserved);
+    if (config.controlSocket != control::socketPath()) {
+        variables += " COUNTERSIGN_SOCKET=" + shellWord(config.controlSocket.native());
     }
-    return text;
+    return variables.empty() ? ""
+                             : "The console and the other commands find this gate after:\n  export" + variables + '\n';
 }
 
 } // namespace
 
 std::string describeInstallation(const std::filesystem::path& configFile, const Installation& installation)
 {
-    std::string text = describeConnection(installation.config.targets.begin()->second);
-    if (installation.hasSuperuserLogin) {
-        text += "\nThat role is a superuser. One that only owns the application's objects is safer.";
-    }
-    return text + fmt::format("\nWrote {}.\n\nGive the agent this URL in place of the database's. It is shown only "
-                              "now:\n  {}\n\n",
-                              shellWord(configFile), installation.agentUrl);
+    return fmt::format(
+        "{}Wrote {}.\n\nGive the agent this URL in place of the database's. It is shown only now:\n  {}\n\n{}",
+        installation.report, shellWord(configFile.native()), installation.agentUrl,
+        describeMcpSettings(os::thisProgram(), installation.agentUrl));
 }
 
-std::string describeNextSteps(const std::filesystem::path& configFile, const Installation& installation,
+std::string describeUsersGate(const std::filesystem::path& configFile, const config::Config& config,
                               std::optional<pid_t> gate)
 {
-    const auto start = fmt::format("{} --config {}", invocationOf("countersign-gate"), shellWord(configFile));
+    const auto start = fmt::format("{} --config {}", invocationOf("countersign-gate"), shellWord(configFile.native()));
     const auto state = gate ? fmt::format("The gate is running, and logs to {}.\n  Stop it:         kill {}\n"
                                           "  Start it again:  {}\n",
-                                          shellWord(gateLogFile(installation.config)), *gate, start)
+                                          shellWord(gateLogFile(config).native()), *gate, start)
                             : fmt::format("Start the gate with:\n  {}\n", start);
-    return state + fmt::format(nextSteps, fmt::arg("config", shellWord(configFile)),
-                               fmt::arg("socket", shellWord(installation.config.controlSocket)),
-                               fmt::arg("console", invocationOf("countersign-console")),
-                               fmt::arg("cli", invocationOf("countersign")),
-                               fmt::arg("folder", shellWord(configFile.parent_path())));
+    return state + describeVariables(configFile, config) +
+           fmt::format(sharedUserWarning, shellWord(configFile.parent_path().native()));
+}
+
+std::string describeSystemGate(bool isStarted)
+{
+    if (isStarted) {
+        return fmt::format("The gate is running as the user {}, and starts at every boot.\n"
+                           "  Its log:  sudo journalctl -u {}\n",
+                           gateUserName, gateUnit);
+    }
+    if (hasServiceManager()) {
+        return fmt::format("Start the gate with:\n  sudo systemctl enable --now {}\n", gateUnit);
+    }
+    return fmt::format("systemd does not run here, so start the gate yourself. It stays in the foreground:\n"
+                       "  sudo runuser -u {} -- {} --config {}\n",
+                       gateUserName, invocationOf("countersign-gate"), control::installedConfigFile);
+}
+
+std::string describeNewLogin()
+{
+    return fmt::format("\nThe group {0} counts from your next login. Until then, `newgrp {0}` gives a shell from which "
+                       "the console and the operator's commands reach the gate.\n",
+                       operatorsGroupName);
+}
+
+std::string describeEnrolment(bool needsSudo)
+{
+    return fmt::format(enrolmentSteps, fmt::arg("console", invocationOf("countersign-console")),
+                       fmt::arg("sudo", needsSudo ? "sudo " : ""), fmt::arg("cli", invocationOf("countersign")));
+}
+
+std::string describeFirstApproval(const std::string& agentUrl, model::Mode mode)
+{
+    if (mode == model::Mode::ReadOnly) {
+        return {};
+    }
+    // Write mode would pass the temporary table.
+    const auto* const sql = mode == model::Mode::Strict ? "create temporary table first_approval ()" : "do 'begin end'";
+    return fmt::format(firstApproval, fmt::arg("url", shellWord(agentUrl)), fmt::arg("sql", sql));
+}
+
+std::string recommendDoctor()
+{
+    return fmt::format(
+        "\nLast, look for ways round the gate. Run this where the agent works, as its user:\n  {} doctor\n",
+        invocationOf("countersign"));
 }
 
 } // namespace countersign::setup

@@ -32,11 +32,11 @@ std::string digitsOf(std::string_view fingerprint)
 
 Trust trustFile(const std::filesystem::path& file)
 {
-    auto pem = os::readTextFile(file);
-    if (pem.find("CERTIFICATE-----") == std::string::npos) {
+    Trust trust{.pem = os::readTextFile(file)};
+    if (trust.pem->find("CERTIFICATE-----") == std::string::npos) {
         throw Error(fmt::format("{} holds no certificate in PEM format", file.string()));
     }
-    return {.pem = std::move(pem)};
+    return trust;
 }
 
 Trust trustFingerprint(const std::string& url, const std::string& fingerprint)

@@ -96,8 +96,8 @@ private slots:
         const auto answer = [&](const setup::PresentedAuthority& shown) {
             return agrees && shown.subject == "CN=root";
         };
-        const setup::InitOptions options{
-            .configFile = configFile(), .databaseUrl = m_pooler.url(), .trust = {.confirm = answer}};
+        const setup::InitOptions options{.configFile = configFile(),
+                                         .target = {.url = m_pooler.url(), .trust = {.confirm = answer}}};
         QVERIFY_THROWS_EXCEPTION(setup::Error, setup::initialize(options));
         agrees = true;
         setup::initialize(options);

@@ -1,3 +1,4 @@
+#include "Newcomer.h"
 #include "config/Config.h"
 #include "control/Client.h"
 #include "os/Files.h"
@@ -5,12 +6,11 @@
 #include "postgres/Url.h"
 #include "setup/GateProcess.h"
 #include "signing/SigningKey.h"
+#include "support/Leftover.h"
 #include "support/Postgres.h"
 #include "support/Registry.h"
 
 #include <QJsonDocument>
-#include <QRegularExpression>
-#include <QScopeGuard>
 
 #include <list>
 
@@ -43,12 +43,10 @@ class SetupCommandsTest : public QObject {
         return run(options, m_database.url() + '\n');
     }
 
-    static std::string capture(const char* pattern, const std::string& text)
+    static std::string urlIn(const os::Completion& result)
     {
-        return QRegularExpression(pattern).match(QString::fromStdString(text)).captured(1).toStdString();
+        return test::captured("(postgresql:\\S+)", result.output);
     }
-
-    static std::string urlIn(const os::Completion& result) { return capture("(postgresql:\\S+)", result.output); }
 
     static bool canRead(const std::string& url)
     {
@@ -80,11 +78,11 @@ private slots:
     {
         const auto result = runInit({});
         QVERIFY2(result.status == 0, result.errors.c_str());
-        const pid_t gate = std::stoi(capture("kill (\\d+)", result.output));
-        const auto stop = qScopeGuard([gate] { ::kill(gate, SIGKILL); });
+        const test::Leftover gate(std::stoi(test::captured("kill (\\d+)", result.output)));
 
         QVERIFY(canRead(urlIn(result)));
-        const auto settings = QJsonDocument::fromJson(capture(R"((\{"mcpServers".*\n.*))", result.output).c_str());
+        const auto settings =
+            QJsonDocument::fromJson(test::captured(R"((\{"mcpServers".*\n.*))", result.output).c_str());
         const QJsonValue server = settings["mcpServers"]["countersign"];
         QVERIFY(
             std::filesystem::equivalent(server["command"].toString().toStdString(), test::builtProgram("countersign")));
@@ -206,7 +204,7 @@ private slots:
         QCOMPARE(client.hello().approvers.size(), 3U);
 
         const std::string fingerprint = signing::PublicKey::parse(other).fingerprint();
-        QCOMPARE(capture("bob +(\\S+)", run({"approver", "list"}).output), fingerprint);
+        QCOMPARE(test::captured("bob +(\\S+)", run({"approver", "list"}).output), fingerprint);
         QCOMPARE(run({"approver", "remove", "alice"}).status, 0);
         QCOMPARE(os::readFile(folder() / "allowed_signers"), comments + "bob " + other + '\n');
         QCOMPARE(run({"approver", "remove", fingerprint}).status, 0);

@@ -127,8 +127,7 @@ std::optional<std::vector<std::string>> parseSearchPath(std::string_view value)
     std::vector<std::string> schemas;
     bool expectsName = true;
     for (const sql::Token& token : sql::scan(value)) {
-        const bool isName = token.kind == sql::Token::Kind::Word || token.kind == sql::Token::Kind::QuotedIdentifier;
-        if (expectsName ? !isName || token.value() == "$user" : !token.is(",")) {
+        if (expectsName ? !token.isName() || token.value() == "$user" : !token.is(",")) {
             return std::nullopt;
         }
         if (expectsName) {

@@ -2,8 +2,6 @@
 
 #include "sql/Scanner.h"
 
-#include <algorithm>
-
 namespace countersign::review {
 
 bool opensWith(std::string_view statement, std::initializer_list<std::string_view> keywords)
@@ -13,7 +11,7 @@ bool opensWith(std::string_view statement, std::initializer_list<std::string_vie
     while (first && (first->kind == sql::Token::Kind::Comment || first->text == ";")) {
         first = scanner.next();
     }
-    return first && std::ranges::any_of(keywords, [&](std::string_view keyword) { return first->is(keyword); });
+    return first && first->isAnyOf(keywords);
 }
 
 } // namespace countersign::review

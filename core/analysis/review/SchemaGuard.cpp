@@ -62,7 +62,7 @@ bool altersRole(const model::Statement& statement)
     }
     auto tokens = sql::scan(statement.sql);
     std::erase_if(tokens, [](const sql::Token& token) { return token.kind != sql::Token::Kind::Word; });
-    return tokens.size() > 1 && (tokens[1].is("role") || tokens[1].is("user") || tokens[1].is("group"));
+    return tokens.size() > 1 && tokens[1].isAnyOf({"role", "user", "group"});
 }
 
 const SchemaChange* findNamesake(const std::vector<SchemaChange>& changes, const SchemaChange& change)

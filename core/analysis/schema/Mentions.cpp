@@ -23,8 +23,7 @@ bool isClockLiteral(std::string_view value)
     sql::Scanner scanner(value);
     const auto first = scanner.next();
     const auto second = scanner.next();
-    return first && (first->is("now") || first->is("today") || first->is("tomorrow") || first->is("yesterday")) &&
-           !(second && second->is("("));
+    return first && first->isAnyOf({"now", "today", "tomorrow", "yesterday"}) && !(second && second->is("("));
 }
 
 } // namespace
@@ -39,19 +38,18 @@ Mentions::Mentions(const std::vector<model::Statement>& statements)
 
 void Mentions::collect(std::string_view text, int depth)
 {
-    using Kind = sql::Token::Kind;
     sql::Scanner scanner(text);
     std::string previous;
     std::string qualifier;
     while (const auto token = scanner.next()) {
-        if (token->kind == Kind::Word || token->kind == Kind::QuotedIdentifier) {
+        if (token->isName()) {
             previous = token->value();
             // Escapes in a string can spell bytes that the server would refuse as text.
             if (previous.size() <= longestName && (depth == 0 || isPlainAscii(previous))) {
                 m_names.insert(previous);
             }
             m_uses.emplace(qualifier, previous);
-        } else if (token->kind == Kind::String && depth < deepestString) {
+        } else if (token->kind == sql::Token::Kind::String && depth < deepestString) {
             const auto value = token->value();
             m_freezesClock = m_freezesClock || isClockLiteral(value);
             collect(value, depth + 1);

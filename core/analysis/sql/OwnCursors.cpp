@@ -1,7 +1,6 @@
 #include "sql/OwnCursors.h"
 
 #include <algorithm>
-#include <array>
 
 namespace countersign::sql {
 namespace {
@@ -18,13 +17,11 @@ bool hasOneSpelling(std::string_view name)
 /// How often the name stands where it might be declared, aliased or assigned to.
 std::size_t countDefiningMentions(const std::string& variable, std::span<const Token> body)
 {
-    constexpr auto cursorKeywords = std::to_array<std::string_view>({"open", "close", "fetch", "move", "from", "in"});
     std::size_t count = 0;
     bool followsKeyword = false;
     for (const Token& token : body) {
-        const bool isName = token.kind == Token::Kind::Word || token.kind == Token::Kind::QuotedIdentifier;
-        count += isName && !followsKeyword && token.value() == variable ? 1 : 0;
-        followsKeyword = std::ranges::any_of(cursorKeywords, [&](std::string_view word) { return token.is(word); });
+        count += token.isName() && !followsKeyword && token.value() == variable ? 1 : 0;
+        followsKeyword = token.isAnyOf({"open", "close", "fetch", "move", "from", "in"});
     }
     return count;
 }

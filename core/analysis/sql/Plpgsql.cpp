@@ -14,20 +14,15 @@ namespace {
 using Tokens = std::span<const Token>;
 using Spellings = std::initializer_list<std::string_view>;
 
-bool isAnyOf(const Token& token, Spellings spellings)
-{
-    return std::ranges::any_of(spellings, [&](std::string_view spelling) { return token.is(spelling); });
-}
-
 /// The index of the first of these outside all brackets, or the number of tokens.
 std::size_t findOutsideBrackets(Tokens tokens, Spellings spellings)
 {
     int depth = 0;
     for (std::size_t index = 0; index < tokens.size(); ++index) {
-        if (depth == 0 && isAnyOf(tokens[index], spellings)) {
+        if (depth == 0 && tokens[index].isAnyOf(spellings)) {
             return index;
         }
-        depth += isAnyOf(tokens[index], {"(", "["}) ? 1 : isAnyOf(tokens[index], {")", "]"}) ? -1 : 0;
+        depth += tokens[index].isAnyOf({"(", "["}) ? 1 : tokens[index].isAnyOf({")", "]"}) ? -1 : 0;
     }
     return tokens.size();
 }
@@ -42,7 +37,7 @@ Tokens takeUntil(Tokens& rest, Spellings terminators)
 
 bool takeAnyOf(Tokens& rest, Spellings spellings)
 {
-    const bool isThere = !rest.empty() && isAnyOf(rest.front(), spellings);
+    const bool isThere = !rest.empty() && rest.front().isAnyOf(spellings);
     rest = rest.subspan(isThere ? 1 : 0);
     return isThere;
 }
@@ -105,16 +100,16 @@ private:
 
     void noteNesting(const Token& first)
     {
-        if (isAnyOf(first, {"if", "case", "loop", "while", "for", "foreach"})) {
+        if (first.isAnyOf({"if", "case", "loop", "while", "for", "foreach"})) {
             m_ownCursors.enter();
-        } else if (isAnyOf(first, {"elsif", "elseif", "else", "when", "exception"})) {
+        } else if (first.isAnyOf({"elsif", "elseif", "else", "when", "exception"})) {
             m_ownCursors.branch();
         } else if (first.is("end")) {
             m_ownCursors.leave();
         }
     }
 
-    [[nodiscard]] bool isAssignment() const { return m_rest.size() > 1 && isAnyOf(m_rest[1], {":=", "=", "[", "."}); }
+    [[nodiscard]] bool isAssignment() const { return m_rest.size() > 1 && m_rest[1].isAnyOf({":=", "=", "[", "."}); }
 
     bool readControl()
     {
@@ -244,7 +239,7 @@ private:
         const std::string name = rest.front().value();
         m_ownCursors.declare(name);
         drop(rest, 1);
-        if (!isQualified && isAnyOf(rest.front(), {"cursor", "scroll", "no"})) {
+        if (!isQualified && rest.front().isAnyOf({"cursor", "scroll", "no"})) {
             m_cursors.insert(name);
             takeUntil(rest, {"cursor"});
             readCursorParameters(takeUntil(rest, {"for", "is"}));
@@ -310,7 +305,7 @@ private:
     static std::string withoutInto(Tokens query)
     {
         for (std::size_t index = 1; index < query.size(); ++index) {
-            if (query[index].is("into") && !isAnyOf(query[index - 1], {"insert", "merge"}) &&
+            if (query[index].is("into") && !query[index - 1].isAnyOf({"insert", "merge"}) &&
                 !query.front().is("import")) {
                 Tokens rest = query.subspan(index + 1);
                 takeAnyOf(rest, {"strict"});

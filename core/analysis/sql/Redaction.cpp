@@ -94,8 +94,7 @@ bool isConnectionString(std::string_view text)
 
 bool namesPassword(const Token& token)
 {
-    const bool isName = token.kind == Token::Kind::Word || token.kind == Token::Kind::QuotedIdentifier;
-    return isName && lowerCase(token.value()).ends_with("password");
+    return token.isName() && lowerCase(token.value()).ends_with("password");
 }
 
 /// Keeps dollar quotes where it can, so that a body stays as readable as it was.
@@ -115,17 +114,14 @@ class Place {
 public:
     void pass(const Token& token)
     {
-        const auto isAnyOf = [&](std::initializer_list<std::string_view> spellings) {
-            return std::ranges::any_of(spellings, [&](std::string_view spelling) { return token.is(spelling); });
-        };
         if (token.is(";")) {
             m_setsCredentials = false;
-        } else if (m_followsVerb && isAnyOf({"role", "user", "group", "server", "subscription"})) {
+        } else if (m_followsVerb && token.isAnyOf({"role", "user", "group", "server", "subscription"})) {
             m_setsCredentials = true;
         }
         m_followsDo = m_isAtStart && token.is("do");
-        m_followsVerb = m_isAtStart && isAnyOf({"create", "alter"});
-        m_isAtStart = isAnyOf({";", "begin", "then", "else", "loop"});
+        m_followsVerb = m_isAtStart && token.isAnyOf({"create", "alter"});
+        m_isAtStart = token.isAnyOf({";", "begin", "then", "else", "loop"});
         m_followsPassword = namesPassword(token);
         m_followsConnection = token.is("connection");
     }

@@ -132,6 +132,11 @@ bool Token::is(std::string_view spelling) const
     return text.size() == spelling.size() && std::ranges::equal(text, spelling, {}, lowerLetter);
 }
 
+bool Token::isAnyOf(std::initializer_list<std::string_view> spellings) const
+{
+    return std::ranges::any_of(spellings, [this](std::string_view spelling) { return is(spelling); });
+}
+
 std::string Token::value() const
 {
     if (kind == Kind::QuotedIdentifier) {

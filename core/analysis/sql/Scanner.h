@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,6 +31,9 @@ struct Token {
     [[nodiscard]] std::size_t end() const { return offset + text.size(); }
     /// Whether it is this keyword, operator or punctuation. Give keywords in lower case.
     [[nodiscard]] bool is(std::string_view spelling) const;
+    [[nodiscard]] bool isAnyOf(std::initializer_list<std::string_view> spellings) const;
+    /// Whether it could be an identifier. Keywords count.
+    [[nodiscard]] bool isName() const { return kind == Kind::Word || kind == Kind::QuotedIdentifier; }
     /// What a string or an identifier stands for: unquoted and unescaped, or folded to lower case.
     [[nodiscard]] std::string value() const;
 };

@@ -1,14 +1,6 @@
 #include "twin/Words.h"
 
 namespace countersign::twin {
-namespace {
-
-bool isName(const sql::Token& token)
-{
-    return token.kind == sql::Token::Kind::Word || token.kind == sql::Token::Kind::QuotedIdentifier;
-}
-
-} // namespace
 
 bool startsWith(Tokens tokens, std::string_view phrase)
 {
@@ -49,7 +41,7 @@ std::set<std::string> namesIn(std::string_view sql)
     for (int depth = 0; depth <= deepestString; ++depth) {
         for (const auto& text : std::exchange(texts, {})) {
             for (const auto& token : sql::scan(text)) {
-                if (isName(token)) {
+                if (token.isName()) {
                     names.insert(token.value());
                 } else if (token.kind == sql::Token::Kind::String) {
                     texts.push_back(token.value());
@@ -64,7 +56,7 @@ std::set<std::string> qualifiedNamesIn(Tokens tokens)
 {
     std::set<std::string> names;
     for (std::size_t index = 2; index < tokens.size(); ++index) {
-        if (tokens[index - 1].is(".") && isName(tokens[index - 2]) && isName(tokens[index])) {
+        if (tokens[index - 1].is(".") && tokens[index - 2].isName() && tokens[index].isName()) {
             names.insert(tokens[index - 2].value() + '.' + tokens[index].value());
         }
     }

@@ -24,11 +24,6 @@ bool fits(const sql::Token& token, const sql::Token& wanted)
            (wanted.kind == sql::Token::Kind::Word && token.is(sql::lowerCase(wanted.text)));
 }
 
-bool isOneOf(const sql::Token& token, std::initializer_list<std::string_view> spellings)
-{
-    return std::ranges::any_of(spellings, [&](std::string_view spelling) { return token.is(spelling); });
-}
-
 /// Whether the tokens from `begin` up to `end` are a value by themselves: not the start of a longer name, the list of
 /// a call or an IN, or a subquery with an alias.
 bool standsAlone(Tokens tokens, std::size_t begin, std::size_t end)
@@ -37,9 +32,9 @@ bool standsAlone(Tokens tokens, std::size_t begin, std::size_t end)
     const auto isName = [](const sql::Token& token) {
         return token.kind == QuotedIdentifier ||
                (token.kind == Word &&
-                !isOneOf(token, {"and", "or", "not", "is", "select", "where", "when", "then", "else"}));
+                !token.isAnyOf({"and", "or", "not", "is", "select", "where", "when", "then", "else"}));
     };
-    if (end < tokens.size() && isOneOf(tokens[end], {"[", "(", "."})) {
+    if (end < tokens.size() && tokens[end].isAnyOf({"[", "(", "."})) {
         return false;
     }
     if (begin == 0 || !tokens[begin].is("(") || tokens[begin - 1].kind == Operator) {

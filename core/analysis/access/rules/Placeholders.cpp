@@ -37,9 +37,8 @@ std::string replaceInSql(std::string_view condition, const Replacement& replacem
             continue;
         }
         ++at;
-        const bool namesColumn = adjoins(at + 1) && tokens[at + 1].is(".") && adjoins(at + 2) &&
-                                 (tokens[at + 2].kind == sql::Token::Kind::Word ||
-                                  tokens[at + 2].kind == sql::Token::Kind::QuotedIdentifier);
+        const bool namesColumn =
+            adjoins(at + 1) && tokens[at + 1].is(".") && adjoins(at + 2) && tokens[at + 2].isName();
         at += namesColumn ? 2U : 0U;
         result += replacement(namesColumn ? PlaceholderColumn(tokens[at].value()) : std::nullopt);
     }

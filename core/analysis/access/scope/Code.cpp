@@ -11,26 +11,16 @@ namespace {
 using sql::Token;
 using TokenSpan = std::span<const Token>;
 
-bool isOneOf(const Token& token, std::initializer_list<std::string_view> spellings)
-{
-    return std::ranges::any_of(spellings, [&](std::string_view spelling) { return token.is(spelling); });
-}
-
-bool isName(const Token& token)
-{
-    return token.kind == Token::Kind::Word || token.kind == Token::Kind::QuotedIdentifier;
-}
-
 bool isComparison(const Token& token)
 {
-    return isOneOf(token, {"=", "<>", "!=", "<", ">", "<=", ">=", "@>", "<@", "&&", "^@", "like", "ilike", "in", "when",
-                           "between", "distinct"}) ||
+    return token.isAnyOf({"=", "<>", "!=", "<", ">", "<=", ">=", "@>", "<@", "&&", "^@", "like", "ilike", "in", "when",
+                          "between", "distinct"}) ||
            (token.kind == Token::Kind::Operator && token.text.find('~') != std::string_view::npos);
 }
 
 int depthChange(const Token& token)
 {
-    return static_cast<int>(isOneOf(token, {"(", "["})) - static_cast<int>(isOneOf(token, {")", "]"}));
+    return static_cast<int>(token.isAnyOf({"(", "["})) - static_cast<int>(token.isAnyOf({")", "]"}));
 }
 
 /// The place of the bracket that encloses `place`, or 0.
@@ -72,7 +62,7 @@ public:
         for (std::size_t place = 0; place < m_tokens.size(); ++place) {
             const auto& token = m_tokens[place];
             isMessage = token.is("raise") || (isMessage && !token.is(";"));
-            if (isName(token)) {
+            if (token.isName()) {
                 readName(place);
             } else if (token.kind == Token::Kind::Operator) {
                 m_code.calls.emplace(token.text);
@@ -100,16 +90,16 @@ private:
             m_code.settings.insert(isLiteral ? sql::lowerCase(at(place + 2).value()) : "");
         }
         m_code.isDynamic = m_code.isDynamic || name.starts_with("query_to_xml") || name.starts_with("dblink") ||
-                           (token.is("execute") && !isOneOf(at(place + 1), {"function", "procedure"}));
-        const bool isWrite = (token.is("into") && isOneOf(at(place - 1), {"insert", "merge"})) ||
+                           (token.is("execute") && !at(place + 1).isAnyOf({"function", "procedure"}));
+        const bool isWrite = (token.is("into") && at(place - 1).isAnyOf({"insert", "merge"})) ||
                              (token.is("from") && at(place - 1).is("delete")) || token.is("truncate") ||
-                             (token.is("update") && !isOneOf(at(place - 1), {"for", "key", "do", "on"}));
+                             (token.is("update") && !at(place - 1).isAnyOf({"for", "key", "do", "on"}));
         if (isWrite) {
-            auto target = place + (isOneOf(at(place + 1), {"only", "table"}) ? 2 : 1);
+            auto target = place + (at(place + 1).isAnyOf({"only", "table"}) ? 2 : 1);
             while (at(target + 1).is(".")) {
                 target += 2;
             }
-            if (isName(at(target)) && !at(target).is("set")) {
+            if (at(target).isName() && !at(target).is("set")) {
                 m_code.written.insert(at(target).value());
             }
         }
@@ -124,7 +114,7 @@ private:
         if (at(place - 2).is("current_setting") || (isNumber && !isCompared) || at(place + 2).is("regclass")) {
             return;
         }
-        const bool isKey = isOneOf(at(place - 1), {"->", "->>", "#>", "#>>", "?"});
+        const bool isKey = at(place - 1).isAnyOf({"->", "->>", "#>", "#>>", "?"});
         for (const auto& element : elementsOf(value)) {
             if (element.empty()) {
                 continue;
@@ -143,7 +133,7 @@ private:
     [[nodiscard]] bool isComparedAt(std::size_t place) const
     {
         auto before = at(place - 1).is(",") ? openingOf(m_tokens, place) : place - 1;
-        while (isOneOf(at(before), {"(", "[", "-", "array", "any", "all", "from"})) {
+        while (at(before).isAnyOf({"(", "[", "-", "array", "any", "all", "from"})) {
             --before;
         }
         auto after = place + 1;
@@ -159,7 +149,7 @@ private:
         for (int depth = 0; place > 0;) {
             const auto token = at(--place);
             depth -= depthChange(token);
-            if (depth < 0 || (depth == 0 && (isComparison(token) || isOneOf(token, {"and", "or", ",", ";"})))) {
+            if (depth < 0 || (depth == 0 && (isComparison(token) || token.isAnyOf({"and", "or", ",", ";"})))) {
                 return false;
             }
             const auto text = sql::lowerCase(token.text);
@@ -190,7 +180,7 @@ std::vector<TokenSpan> operandsOf(TokenSpan tokens)
     int depth = 0;
     for (std::size_t place = 0; place < inner.size() && depth >= 0; ++place) {
         depth += depthChange(inner[place]);
-        if (depth == 0 && isOneOf(inner[place], {"and", "or"})) {
+        if (depth == 0 && inner[place].isAnyOf({"and", "or"})) {
             operands.push_back(inner.subspan(start, place - start));
             start = place + 1;
         }

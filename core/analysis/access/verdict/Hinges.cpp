@@ -147,12 +147,11 @@ private:
         const auto tokens = sql::scan(m_passage.text);
         bool isComputed = false;
         for (const auto& token : tokens) {
-            if (token.is("and") || token.is("or") || token.is("where") || token.is("then") || token.is(";")) {
+            if (token.isAnyOf({"and", "or", "where", "then", ";"})) {
                 isComputed = false;
             }
-            isComputed = isComputed || token.is("->>") || token.is("#>>") || token.is("current_setting") ||
-                         token.is("md5") || token.is("sha256") || token.is("hashtext") || token.is("%") ||
-                         token.is("~");
+            isComputed =
+                isComputed || token.isAnyOf({"->>", "#>>", "current_setting", "md5", "sha256", "hashtext", "%", "~"});
             if (isComputed && token.kind == sql::Token::Kind::String && token.value() == constant) {
                 return true;
             }

@@ -17,13 +17,9 @@ std::string bodyWithoutCommits(std::string_view body)
     std::size_t copied = 0;
     const auto tokens = sql::scan(body);
     for (auto token = tokens.begin(); token != tokens.end(); ++token) {
-        const auto startsStatement = [&] {
-            const auto& previous = *std::prev(token);
-            return std::ranges::any_of(std::initializer_list<std::string_view>{";", "begin", "loop", "then", "else"},
-                                       [&](std::string_view spelling) { return previous.is(spelling); });
-        };
-        if (token != tokens.begin() && token->offset >= copied && (token->is("commit") || token->is("rollback")) &&
-            startsStatement()) {
+        const bool startsStatement =
+            token != tokens.begin() && std::prev(token)->isAnyOf({";", "begin", "loop", "then", "else"});
+        if (startsStatement && token->isAnyOf({"commit", "rollback"})) {
             const auto end = std::find_if(token, tokens.end(), [](const sql::Token& next) { return next.is(";"); });
             text.append(body.substr(copied, token->offset - copied)).append("null");
             copied = end == tokens.end() ? body.size() : end->offset;

@@ -5,6 +5,7 @@
 #include "impact/Syntax.h"
 #include "postgres/Savepoint.h"
 #include "sql/Quoting.h"
+#include "sql/Rewriter.h"
 
 #include <fmt/format.h>
 
@@ -103,7 +104,7 @@ Prober::Probe Prober::prepare(const std::string& query, const Bindings& bindings
     // The server refuses values that a query does not use, so those that it does use are numbered afresh.
     Probe probe;
     std::map<std::size_t, std::size_t> numbers;
-    probe.text = replaceParameters(query, [&](std::size_t number) -> std::string {
+    probe.text = sql::replaceParameters(query, [&](std::size_t number) -> std::string {
         if (number == 0 || number > bindings.values.size() || !bindings.areReadable) {
             probe.objection = "a bound value cannot be read";
             return "null";

@@ -3,11 +3,10 @@
 #include "classify/Circumstances.h"
 #include "impact/Phrase.h"
 #include "sql/Quoting.h"
+#include "sql/Rewriter.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <charconv>
 
 namespace countersign::impact {
 
@@ -42,7 +41,7 @@ std::string executedText(Phrase execute, const classify::Source& prepared,
                          const std::function<std::string(postgres::Oid)>& typeName)
 {
     const auto arguments = execute.enclosed().before.split(",");
-    return replaceParameters(prepared.sql, [&](std::size_t number) -> std::string {
+    return sql::replaceParameters(prepared.sql, [&](std::size_t number) -> std::string {
         if (number == 0 || number > arguments.size()) {
             return "null";
         }
@@ -96,22 +95,6 @@ bool hasUntypedArguments(const std::string& text, const classify::Source& prepar
         ++index;
     }
     return false;
-}
-
-std::string replaceParameters(std::string_view text, const std::function<std::string(std::size_t)>& replacement)
-{
-    std::string replaced;
-    std::size_t copied = 0;
-    sql::Scanner scanner(text);
-    while (const auto token = scanner.next()) {
-        if (token->kind == sql::Token::Kind::Parameter) {
-            std::size_t number = 0;
-            std::from_chars(token->text.data() + 1, token->text.data() + token->text.size(), number);
-            replaced.append(text.substr(copied, token->offset - copied)).append(replacement(number));
-            copied = token->end();
-        }
-    }
-    return replaced.append(text.substr(copied));
 }
 
 std::string relationName(sql::Node rangeVar)

@@ -18,9 +18,6 @@ std::optional<sql::Script> unwrap(const std::string& text, const classify::Sourc
 /// Whether an EXECUTE in the text gives an argument that the server would first convert to a type that is not known.
 bool hasUntypedArguments(const std::string& text, const classify::Source& prepared);
 
-/// Puts `replacement(n)` in place of each `$n`.
-std::string replaceParameters(std::string_view text, const std::function<std::string(std::size_t)>& replacement);
-
 /// The name in a RangeVar, quoted, and qualified as it was written.
 std::string relationName(sql::Node rangeVar);
 /// The same for a list of name parts.

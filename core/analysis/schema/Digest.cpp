@@ -1,6 +1,7 @@
 #include "schema/Digest.h"
 
 #include "signing/Digest.h"
+#include "sql/Rewriter.h"
 #include "sql/Scanner.h"
 
 #include <algorithm>
@@ -55,18 +56,15 @@ std::size_t lengthOfMovableCast(const std::vector<sql::Token>& tokens, std::size
 std::string digestOfDefinition(std::string_view definition, Moments moments)
 {
     const auto tokens = sql::scan(definition);
-    std::string essence;
-    std::size_t copied = 0;
+    sql::Rewriter essence(definition);
     for (std::size_t index = 0; index < tokens.size(); ++index) {
         const bool isIgnored = moments == Moments::Ignored && mayComeFromClock(tokens[index]);
         if (const auto length = isIgnored ? 1 : lengthOfMovableCast(tokens, index); length > 0) {
-            essence += definition.substr(copied, tokens[index].offset - copied);
+            essence.replace(tokens[index].offset, tokens[index + length - 1].end(), "");
             index += length - 1;
-            copied = tokens[index].end();
         }
     }
-    essence += definition.substr(copied);
-    return signing::sha256Hex(essence);
+    return signing::sha256Hex(essence.finish());
 }
 
 } // namespace countersign::schema

@@ -2,12 +2,11 @@
 
 #include "embedded/twin.h"
 #include "sql/Quoting.h"
+#include "sql/Rewriter.h"
 #include "twin/CloneParts.h"
 #include "twin/Diagnosis.h"
 
 #include <fmt/format.h>
-
-#include <charconv>
 
 namespace countersign::twin {
 namespace {
@@ -24,20 +23,10 @@ std::string asConstant(const Parameter& parameter, const TypeNames& typeNames)
 /// Types have other numbers on the twin, so each value goes into the text with its type's name.
 std::string withValues(std::string_view sql, const std::vector<Parameter>& parameters, const TypeNames& typeNames)
 {
-    std::string text;
-    std::size_t copied = 0;
-    for (const auto& token : sql::scan(sql)) {
-        std::size_t number = 0;
-        if (token.kind == sql::Token::Kind::Parameter) {
-            std::from_chars(token.text.data() + 1, token.text.data() + token.text.size(), number);
-        }
-        if (number >= 1 && number <= parameters.size()) {
-            text.append(sql.substr(copied, token.offset - copied));
-            text.append(asConstant(parameters[number - 1], typeNames));
-            copied = token.end();
-        }
-    }
-    return text.append(sql.substr(copied));
+    return sql::replaceParameters(sql, [&](std::size_t number) {
+        const bool isBound = number >= 1 && number <= parameters.size();
+        return isBound ? asConstant(parameters[number - 1], typeNames) : fmt::format("${}", number);
+    });
 }
 
 } // namespace

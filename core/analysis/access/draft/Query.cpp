@@ -1,5 +1,7 @@
 #include "access/draft/Query.h"
 
+#include "sql/Rewriter.h"
+
 #include <algorithm>
 #include <span>
 
@@ -165,18 +167,16 @@ std::string withTokensReplaced(const std::string& text, std::string_view pattern
 {
     const std::vector<sql::Token> wanted = sql::scan(pattern);
     const std::vector<sql::Token> tokens = sql::scan(text);
-    std::string result;
-    std::size_t copied = 0;
+    sql::Rewriter rewriter(text);
     for (std::size_t at = 0; at + wanted.size() <= tokens.size(); ++at) {
         const Tokens run = Tokens(tokens).subspan(at, wanted.size());
         const std::size_t next = at + wanted.size();
         if (std::ranges::equal(run, wanted, fits) && standsAlone(tokens, at, next)) {
-            result.append(text, copied, run.front().offset - copied).append(replacement);
-            copied = run.back().end();
+            rewriter.replace(run.front().offset, run.back().end(), replacement);
             at = next - 1;
         }
     }
-    return result.append(text, copied);
+    return rewriter.finish();
 }
 
 } // namespace countersign::access::draft

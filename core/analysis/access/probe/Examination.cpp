@@ -1,6 +1,7 @@
 #include "access/probe/Examination.h"
 
 #include "sql/Quoting.h"
+#include "sql/Rewriter.h"
 #include "sql/Scanner.h"
 
 #include <fmt/format.h>
@@ -14,16 +15,13 @@ namespace {
 /// Conditions are evaluated as the owner, so that every row is visible.
 std::string asSeenByRole(std::string_view condition, const std::string& role)
 {
-    std::string text;
-    std::size_t copied = 0;
+    sql::Rewriter rewriter(condition);
     for (const auto& token : sql::scan(condition)) {
         if (token.is("current_user") || token.is("current_role")) {
-            text += fmt::format("{}{}::pg_catalog.name", condition.substr(copied, token.offset - copied),
-                                sql::quoteLiteral(role));
-            copied = token.end();
+            rewriter.replace(token.offset, token.end(), sql::quoteLiteral(role) + "::pg_catalog.name");
         }
     }
-    return text.append(condition.substr(copied));
+    return rewriter.finish();
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "impact/Syntax.h"
 #include "impact/Write.h"
 #include "sql/Quoting.h"
+#include "sql/Rewriter.h"
 #include "sql/Scanner.h"
 
 #include <fmt/format.h>
@@ -17,7 +18,7 @@ std::string withValues(const std::string& text, const Bindings& bindings, Relati
     if (bindings.values.empty()) {
         return text;
     }
-    return replaceParameters(text, [&](std::size_t number) {
+    return sql::replaceParameters(text, [&](std::size_t number) {
         if (number == 0 || number > bindings.values.size()) {
             return fmt::format("${}", number);
         }

@@ -121,7 +121,7 @@ Prober::Probe Prober::prepare(const std::string& query, const Bindings& bindings
         return probe;
     }
 
-    const auto script = parseOne(probe.text);
+    const auto script = sql::parseOne(probe.text);
     if (!script) {
         probe.objection = "no query could be derived from it";
         return probe;
@@ -221,14 +221,15 @@ bool Prober::isRepeatable(const std::string& query, const Bindings& bindings)
 
 bool Prober::isSecret(const Relation& relation, const Column& column)
 {
-    const auto script = parseOne(fmt::format("select {} from {}", sql::quoteIdentifier(column.name), relation.name));
+    const auto script =
+        sql::parseOne(fmt::format("select {} from {}", sql::quoteIdentifier(column.name), relation.name));
     return !script || m_classifier.inspect(script->statements().front()).readsSecret;
 }
 
 bool Prober::changesNothing(const std::string& query)
 {
     const auto [entry, isNew] = m_changesNothing.emplace(query, false);
-    if (const auto script = isNew ? parseOne(query) : std::nullopt) {
+    if (const auto script = isNew ? sql::parseOne(query) : std::nullopt) {
         const auto found = m_classifier.inspect(script->statements().front());
         entry->second = found.onlyReads() && !found.hasUnknownNames;
     }

@@ -53,17 +53,10 @@ std::string executedText(Phrase execute, const classify::Source& prepared,
 
 } // namespace
 
-std::optional<sql::Script> parseOne(std::string text)
-{
-    auto result = sql::parse(std::move(text));
-    auto* script = std::get_if<sql::Script>(&result);
-    return script != nullptr && script->statements().size() == 1 ? std::optional(std::move(*script)) : std::nullopt;
-}
-
 std::optional<sql::Script> unwrap(const std::string& text, const classify::Source* prepared,
                                   const std::function<std::string(postgres::Oid)>& typeName)
 {
-    auto script = parseOne(text);
+    auto script = sql::parseOne(text);
     if (!script) {
         return script;
     }
@@ -73,17 +66,17 @@ std::optional<sql::Script> unwrap(const std::string& text, const classify::Sourc
         return unwrap(explainedText(Phrase(sql::scan(statement.text()))), prepared, typeName);
     }
     if (tree.is("CopyStmt") && tree["query"]) {
-        return parseOne(Phrase(sql::scan(statement.text())).enclosed().before.text());
+        return sql::parseOne(Phrase(sql::scan(statement.text())).enclosed().before.text());
     }
     if (tree.is("ExecuteStmt") && prepared != nullptr) {
-        return parseOne(executedText(Phrase(sql::scan(statement.text())), *prepared, typeName));
+        return sql::parseOne(executedText(Phrase(sql::scan(statement.text())), *prepared, typeName));
     }
     return script;
 }
 
 bool hasUntypedArguments(const std::string& text, const classify::Source& prepared)
 {
-    const auto script = parseOne(text);
+    const auto script = sql::parseOne(text);
     const auto tree = script ? script->statements().front().tree() : sql::Node();
     std::size_t index = 0;
     for (const auto argument : (tree.is("ExplainStmt") ? tree["query"] : tree)["params"]) {

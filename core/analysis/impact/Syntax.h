@@ -7,9 +7,6 @@
 
 namespace countersign::impact {
 
-/// Nothing unless the text is exactly one statement that the parser can read.
-std::optional<sql::Script> parseOne(std::string text);
-
 /// The statement that really runs: the one inside EXPLAIN ANALYZE or COPY (…) TO, or the one behind EXECUTE, with the
 /// arguments in place of its parameters. `typeName` spells a type.
 std::optional<sql::Script> unwrap(const std::string& text, const classify::Source* prepared,

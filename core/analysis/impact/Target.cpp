@@ -55,7 +55,7 @@ Target resolveTarget(const Relation& named, model::RowAction action, Relations& 
 {
     Target target{.path = {&named}};
     while (passesWritesDown(target.table(), action, relations)) {
-        const auto script = parseOne(relations.definition(target.table()));
+        const auto script = sql::parseOne(relations.definition(target.table()));
         const auto query = script ? script->statements().front().tree() : sql::Node();
         const auto from = query["fromClause"];
         const auto* below =

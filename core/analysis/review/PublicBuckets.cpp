@@ -3,9 +3,9 @@
 #include "classify/Buckets.h"
 #include "impact/Prober.h"
 #include "impact/Queries.h"
-#include "impact/Syntax.h"
 #include "postgres/Savepoint.h"
 #include "profile/Profile.h"
+#include "sql/Parser.h"
 #include "sql/Quoting.h"
 
 #include <fmt/format.h>
@@ -66,7 +66,7 @@ classify::OpenedBuckets openedBy(const model::Statement& statement, const classi
         return {.hasOthers = found.classes.contains(model::StatementClass::Opaque) &&
                              std::ranges::any_of(found.rowEffects, storesBucket)};
     }
-    const auto script = impact::parseOne(found.resolved ? found.resolved->sql : statement.sql);
+    const auto script = sql::parseOne(found.resolved ? found.resolved->sql : statement.sql);
     auto opened =
         script ? classify::bucketsOpenedBy(script->statements().front().tree(), store) : classify::OpenedBuckets();
     opened.hasOthers =

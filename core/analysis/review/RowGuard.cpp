@@ -153,7 +153,7 @@ struct RowGuard::State {
     /// Looks the relations up afresh: earlier statements may have renamed, made or filled them since the review.
     std::optional<Breach> countDiscards(postgres::Backend& backend, const std::string& text)
     {
-        const auto script = mayReplaceTables(text) ? impact::parseOne(text) : std::nullopt;
+        const auto script = mayReplaceTables(text) ? sql::parseOne(text) : std::nullopt;
         if (!script) {
             return std::nullopt;
         }

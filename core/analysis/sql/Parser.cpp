@@ -107,6 +107,13 @@ ParseResult parse(std::string text)
     return Script(std::move(data));
 }
 
+std::optional<Script> parseOne(std::string text)
+{
+    auto result = parse(std::move(text));
+    auto* script = std::get_if<Script>(&result);
+    return script != nullptr && script->statements().size() == 1 ? std::optional(std::move(*script)) : std::nullopt;
+}
+
 int grammarVersion()
 {
     return PG_VERSION_NUM / 10000;

@@ -3,6 +3,7 @@
 #include "sql/Node.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -64,6 +65,9 @@ private:
 /// Reads UTF-8 text as a server with standard_conforming_strings does. Safe for any input on an 8 MB stack.
 /// libpg_query leaks a pthread key for each thread that calls it, so call this only from long-lived threads.
 ParseResult parse(std::string text);
+
+/// Nothing unless the text is exactly one statement that the parser can read.
+std::optional<Script> parseOne(std::string text);
 
 /// The major version of PostgreSQL whose grammar parse() knows.
 int grammarVersion();

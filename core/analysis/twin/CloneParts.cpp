@@ -178,9 +178,8 @@ std::optional<Outcome> Clone::Parts::applyOnBehalf(const std::string& sql, Token
     if (!startsWithAny(tokens, {"create", "alter", "drop", "grant", "revoke"})) {
         return std::nullopt;
     }
-    const auto parsed = sql::parse(sql);
-    const auto* const script = std::get_if<sql::Script>(&parsed);
-    if (script == nullptr || script->statements().size() != 1) {
+    const auto script = sql::parseOne(sql);
+    if (!script) {
         return std::nullopt;
     }
     const auto statement = script->statements().front().tree();

@@ -70,9 +70,8 @@ Query::Query(sql::Script script)
 
 std::optional<Query> Query::read(const std::string& text)
 {
-    sql::ParseResult result = sql::parse(text);
-    auto* script = std::get_if<sql::Script>(&result);
-    if (script == nullptr || script->statements().size() != 1 || !script->statements()[0].tree().is("SelectStmt")) {
+    auto script = sql::parseOne(text);
+    if (!script || !script->statements()[0].tree().is("SelectStmt")) {
         return std::nullopt;
     }
     return Query(std::move(*script));

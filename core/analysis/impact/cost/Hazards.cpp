@@ -1,6 +1,6 @@
 #include "classify/Words.h"
-#include "impact/Syntax.h"
 #include "impact/cost/Cautions.h"
+#include "sql/Parser.h"
 #include "sql/Plpgsql.h"
 
 #include <algorithm>
@@ -56,7 +56,7 @@ void collectSignsOfBlock(sql::Node block, std::set<std::string>& signs)
     for (const auto argument : block["args"]) {
         const auto body = argument["defname"].text() == "as" ? sql::parsePlpgsql(argument["arg"].text()) : std::nullopt;
         for (const auto& text : body.value_or(sql::PlpgsqlBody()).statements) {
-            const auto script = parseOne(text);
+            const auto script = sql::parseOne(text);
             // A block within a block is left alone, so that the text cannot choose the depth of this recursion.
             if (script && !script->statements().front().tree().is("DoStmt")) {
                 collectSigns(script->statements().front().tree(), signs);

@@ -17,7 +17,7 @@ namespace {
 
 bool isStatementOf(const std::string& text, classify::Words types)
 {
-    const auto script = parseOne(text);
+    const auto script = sql::parseOne(text);
     return script && types.contains(script->statements().front().tree().type());
 }
 

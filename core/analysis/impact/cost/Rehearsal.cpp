@@ -2,7 +2,6 @@
 
 #include "catalog/Snapshot.h"
 #include "classify/Words.h"
-#include "impact/Syntax.h"
 #include "impact/cost/Commits.h"
 #include "impact/cost/Preparation.h"
 #include "postgres/Savepoint.h"

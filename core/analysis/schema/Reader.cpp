@@ -1,6 +1,7 @@
 #include "schema/Reader.h"
 
 #include "embedded/schema.h"
+#include "sql/Quoting.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -31,22 +32,6 @@ std::string arrayOf(const std::set<Address>& addresses, postgres::Oid Address::*
         values.push_back(address.*field);
     }
     return fmt::format("{{{}}}", fmt::join(values, ","));
-}
-
-std::string arrayOf(const std::set<std::string>& texts)
-{
-    std::vector<std::string> elements;
-    for (const auto& text : texts) {
-        auto& element = elements.emplace_back("\"");
-        for (const char character : text) {
-            if (character == '"' || character == '\\') {
-                element += '\\';
-            }
-            element += character;
-        }
-        element += '"';
-    }
-    return fmt::format("{{{}}}", fmt::join(elements, ","));
 }
 
 Object objectOf(postgres::Row& row)
@@ -96,7 +81,7 @@ Picture Reader::picture(const std::set<std::string>& awaitedNames)
     picture.versions = versionsSince(picture);
     picture.storage = storage();
     const auto all = changedAddresses({}, picture.versions);
-    const auto names = arrayOf(awaitedNames);
+    const auto names = sql::textArray({awaitedNames.begin(), awaitedNames.end()});
 
     // While the query runs, another session may lock or drop what it is about to read. The next attempt sees that.
     for (int attempt = 0; attempt < impatientAttempts; ++attempt) {
@@ -173,7 +158,8 @@ std::set<Address> Reader::ownAmong(const std::set<Address>& changed, const Pictu
         writers.merge(writersOf(address, before.versions, now));
     }
     std::set<std::string> ownWriters;
-    for (const auto& row : m_backend.query(embedded::schema::ownWriters, {arrayOf(writers)}).rows) {
+    const auto candidates = sql::textArray({writers.begin(), writers.end()});
+    for (const auto& row : m_backend.query(embedded::schema::ownWriters, {candidates}).rows) {
         ownWriters.insert(row[0].value_or(""));
     }
     std::set<Address> locks;

@@ -64,4 +64,20 @@ std::string quoteLiteral(std::string_view value)
     return (value.find('\\') == std::string_view::npos ? "" : "E") + enclose(value, '\'', "'\\");
 }
 
+std::string textArray(const std::vector<std::string>& items)
+{
+    std::string array = "{";
+    for (const auto& item : items) {
+        array += array.size() == 1 ? "\"" : ",\"";
+        for (const char character : item) {
+            if (character == '"' || character == '\\') {
+                array += '\\';
+            }
+            array += character;
+        }
+        array += '"';
+    }
+    return array + '}';
+}
+
 } // namespace countersign::sql

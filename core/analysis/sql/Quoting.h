@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace countersign::sql {
 
@@ -13,5 +14,8 @@ std::string quoteQualified(std::string_view schema, std::string_view name);
 
 /// Means the same whatever standard_conforming_strings is.
 std::string quoteLiteral(std::string_view value);
+
+/// A value of type text[], to be bound to a parameter.
+std::string textArray(const std::vector<std::string>& items);
 
 } // namespace countersign::sql

@@ -2,7 +2,9 @@
 
 #include "embedded/impact.h"
 #include "impact/Queries.h"
+#include "sql/Quoting.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -57,31 +59,16 @@ void estimate(model::Work& work, const TableSize& size)
 
 } // namespace
 
-std::string textArray(const std::vector<std::string>& items)
-{
-    std::string array = "{";
-    for (const auto& item : items) {
-        array += array.size() == 1 ? "\"" : ",\"";
-        for (const char character : item) {
-            if (character == '"' || character == '\\') {
-                array += '\\';
-            }
-            array += character;
-        }
-        array += '"';
-    }
-    return array + '}';
-}
-
 void addSizes(model::Impact& impact, postgres::Backend& target)
 {
-    auto names = relationsOf(impact.work);
-    std::ranges::move(relationsOf(impact.discards), std::back_inserter(names));
+    std::vector<std::string> names;
+    std::ranges::transform(impact.work, std::back_inserter(names), &model::Work::relation);
+    std::ranges::transform(impact.discards, std::back_inserter(names), &model::Discard::relation);
     if (names.empty()) {
         return;
     }
     std::map<std::string, TableSize> sizes;
-    for (const auto& row : queryCatalog(target, embedded::impact::tableSizes, {textArray(names)}).rows) {
+    for (const auto& row : queryCatalog(target, embedded::impact::tableSizes, {sql::textArray(names)}).rows) {
         sizes[row[0].value_or("")] = {toCount(row[1]), toCount(row[2]), toCount(row[3])};
     }
     for (auto& discard : impact.discards) {

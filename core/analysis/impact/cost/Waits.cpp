@@ -3,7 +3,7 @@
 #include "embedded/impact.h"
 #include "impact/Queries.h"
 #include "impact/cost/Locks.h"
-#include "impact/cost/Sizes.h"
+#include "sql/Quoting.h"
 
 #include <fmt/format.h>
 
@@ -38,8 +38,10 @@ std::vector<model::Caution> findWaits(const std::vector<model::Lock>& locks, pos
     if (locks.empty()) {
         return cautions;
     }
+    std::vector<std::string> relations;
+    std::ranges::transform(locks, std::back_inserter(relations), &model::Lock::relation);
     std::set<postgres::Value> named;
-    for (const auto& row : queryCatalog(target, embedded::impact::lockHolders, {textArray(relationsOf(locks))}).rows) {
+    for (const auto& row : queryCatalog(target, embedded::impact::lockHolders, {sql::textArray(relations)}).rows) {
         const auto& process = row[2];
         const auto wanted = std::ranges::find(locks, row[0].value_or(""), &model::Lock::relation);
         const auto held = lockModeNamed(row[1].value_or(""));

@@ -1,6 +1,6 @@
 #include "classify/Collector.h"
 
-#include "classify/Words.h"
+#include "sql/Words.h"
 
 #include <unordered_map>
 
@@ -8,6 +8,7 @@ namespace countersign::classify {
 
 using catalog::Command;
 using sql::Node;
+using sql::Words;
 
 namespace {
 

@@ -1,7 +1,7 @@
 #include "classify/Commands.h"
 
-#include "classify/Settings.h"
-#include "classify/Words.h"
+#include "sql/Options.h"
+#include "sql/Words.h"
 
 #include <span>
 
@@ -9,6 +9,7 @@ namespace countersign::classify {
 
 using model::StatementClass;
 using sql::Node;
+using sql::Words;
 
 namespace {
 
@@ -89,7 +90,7 @@ Nature lookUp(std::span<const NatureOfKinds> natures, std::string_view kind, Nat
 
 Nature natureOf(Node statement)
 {
-    if (statement.is("AlterSeqStmt") && optionNamed(statement["options"], "restart")) {
+    if (statement.is("AlterSeqStmt") && sql::optionNamed(statement["options"], "restart")) {
         return {StatementClass::Destructive, "overwrites the position of a sequence"};
     }
     if (Words("OBJECT_ROLE OBJECT_POLICY").contains(statement["renameType"].text())) {
@@ -103,11 +104,11 @@ Nature natureOfAlteration(Node command)
 {
     const Node options = command["def"];
     for (const std::string_view option : {"security_invoker", "security_barrier", "check_option"}) {
-        if (optionNamed(options, option)) {
+        if (sql::optionNamed(options, option)) {
             return {StatementClass::Access, "changes what a view lets through"};
         }
     }
-    if (command["subtype"].text() == "AT_SetIdentity" && optionNamed(options, "restart")) {
+    if (command["subtype"].text() == "AT_SetIdentity" && sql::optionNamed(options, "restart")) {
         return {StatementClass::Destructive, "overwrites the position of a sequence"};
     }
     return lookUp(alterationNatures, command["subtype"].text(), {StatementClass::Schema, "alters a relation"});
@@ -118,7 +119,7 @@ bool mustRunAlone(Node statement)
     constexpr Words always("CreatedbStmt DropdbStmt CreateTableSpaceStmt DropTableSpaceStmt AlterSystemStmt "
                            "CreateSubscriptionStmt AlterSubscriptionStmt DropSubscriptionStmt");
     if (statement.is("ReindexStmt")) {
-        return isOptionOn(statement["params"], "concurrently") || !statement["relation"];
+        return sql::isOptionOn(statement["params"], "concurrently") || !statement["relation"];
     }
     if (statement.is("AlterTableStmt")) {
         return statement["cmds"].at(0)["def"]["concurrent"].flag();
@@ -126,7 +127,7 @@ bool mustRunAlone(Node statement)
     return always.contains(statement.type()) || statement["is_vacuumcmd"].flag() ||
            (statement["concurrent"].flag() && !statement.is("RefreshMatViewStmt")) ||
            (statement.is("ClusterStmt") && !statement["relation"]) ||
-           (statement.is("AlterDatabaseStmt") && optionNamed(statement["options"], "tablespace"));
+           (statement.is("AlterDatabaseStmt") && sql::optionNamed(statement["options"], "tablespace"));
 }
 
 } // namespace countersign::classify

@@ -1,6 +1,6 @@
 #include "classify/CompiledFunctions.h"
 
-#include "classify/Words.h"
+#include "sql/Words.h"
 
 namespace countersign::classify {
 
@@ -9,7 +9,7 @@ namespace {
 using catalog::Volatility;
 using model::StatementClass;
 
-constexpr Words harmlessVolatileBuiltIns(
+constexpr sql::Words harmlessVolatileBuiltIns(
     "random random_normal setseed gen_random_uuid uuidv4 uuidv7 clock_timestamp timeofday array_shuffle "
     "array_sample system bernoulli currval lastval current_query pg_sleep* pg_advisory_* pg_try_advisory_* "
     "pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_database_size pg_tablespace_size "
@@ -22,10 +22,10 @@ constexpr Words harmlessVolatileBuiltIns(
     "lo_get lo_open loread lo_close lo_lseek* lo_tell* tsvector_update_trigger* suppress_redundant_updates_trigger");
 
 /// Declared stable, though they run a query, or the checks of a type, that only an argument's value names.
-constexpr Words indirectBuiltIns("table_to_xml* schema_to_xml* database_to_xml* query_to_xml* cursor_to_xml* "
-                                 "domain_in array_in record_in range_in multirange_in pg_input_*");
+constexpr sql::Words indirectBuiltIns("table_to_xml* schema_to_xml* database_to_xml* query_to_xml* cursor_to_xml* "
+                                      "domain_in array_in record_in range_in multirange_in pg_input_*");
 
-constexpr Words indirectExtensionFunctions("crosstab* connectby* xpath_table dblink* http* query_* ts_stat*");
+constexpr sql::Words indirectExtensionFunctions("crosstab* connectby* xpath_table dblink* http* query_* ts_stat*");
 
 constexpr Conduct harmless;
 constexpr Conduct indirect{StatementClass::Opaque, "runs code that only its arguments name"};
@@ -43,15 +43,16 @@ Conduct conductOfBuiltIn(const catalog::Function& function)
     if (function.volatility == Volatility::Stable || harmlessVolatileBuiltIns.contains(name)) {
         return harmless;
     }
-    static constexpr std::array<std::pair<Words, Conduct>, 7> known{{
-        {Words("nextval"), {StatementClass::Write, "advances a sequence", true}},
-        {Words("pg_notify"), {StatementClass::Write, "notifies other connections"}},
-        {Words("lo_creat lo_create lo_from_bytea"), {StatementClass::Write, "adds a large object"}},
-        {Words("setval"), {StatementClass::Opaque, "overwrites the position of a sequence"}},
-        {Words("lo_unlink lo_put lowrite lo_truncate*"),
+    static constexpr std::array<std::pair<sql::Words, Conduct>, 7> known{{
+        {sql::Words("nextval"), {StatementClass::Write, "advances a sequence", true}},
+        {sql::Words("pg_notify"), {StatementClass::Write, "notifies other connections"}},
+        {sql::Words("lo_creat lo_create lo_from_bytea"), {StatementClass::Write, "adds a large object"}},
+        {sql::Words("setval"), {StatementClass::Opaque, "overwrites the position of a sequence"}},
+        {sql::Words("lo_unlink lo_put lowrite lo_truncate*"),
          {StatementClass::Opaque, "removes or overwrites a large object"}},
-        {Words("pg_terminate_backend pg_cancel_backend"), {StatementClass::Opaque, "interrupts other connections"}},
-        {Words("set_config"), {StatementClass::Opaque, "changes a setting that is not evident"}},
+        {sql::Words("pg_terminate_backend pg_cancel_backend"),
+         {StatementClass::Opaque, "interrupts other connections"}},
+        {sql::Words("set_config"), {StatementClass::Opaque, "changes a setting that is not evident"}},
     }};
     for (const auto& [names, conduct] : known) {
         if (names.contains(name)) {
@@ -86,7 +87,7 @@ Conduct conductOfExtension(const catalog::Function& function)
 
 bool isHarmlessExtensionFunction(std::string_view name)
 {
-    constexpr Words names(
+    constexpr sql::Words names(
         "uuid_generate_v* gen_random_uuid gen_random_bytes gen_salt pgp_sym_encrypt* pgp_pub_encrypt* "
         "normal_rand set_limit moddatetime insert_username system_rows system_time pg_stat_statements "
         "pg_stat_statements_info pg_buffercache_pages pg_buffercache_summary pgstattuple* "
@@ -110,7 +111,7 @@ std::optional<Conduct> conductOf(const catalog::Function& function, const catalo
     }
     if (language == "internal") {
         // The server gives each range type constructors of its own.
-        return Words("range_constructor* multirange_constructor*").contains(function.source)
+        return sql::Words("range_constructor* multirange_constructor*").contains(function.source)
                    ? harmless
                    : conductOfAlias(function, snapshot);
     }
@@ -122,8 +123,9 @@ std::optional<Conduct> conductOf(const catalog::Function& function, const catalo
 
 bool hasSideEffects(const catalog::Function& function)
 {
-    constexpr Words names("pg_sleep* pg_advisory_* pg_try_advisory_* setseed pg_export_snapshot pg_stat_clear_snapshot "
-                          "txid_current pg_current_xact_id lo_open loread lo_close lo_lseek*");
+    constexpr sql::Words names(
+        "pg_sleep* pg_advisory_* pg_try_advisory_* setseed pg_export_snapshot pg_stat_clear_snapshot "
+        "txid_current pg_current_xact_id lo_open loread lo_close lo_lseek*");
     return names.contains(function.name) || names.contains(function.source);
 }
 

@@ -1,7 +1,7 @@
 #include "classify/Judge.h"
 
-#include "classify/Settings.h"
-#include "classify/Words.h"
+#include "sql/Options.h"
+#include "sql/Words.h"
 
 #include <unordered_map>
 
@@ -9,6 +9,7 @@ namespace countersign::classify {
 
 using model::StatementClass;
 using sql::Node;
+using sql::Words;
 
 Judge::Judge(const Context& context, const Unit& unit, Parameters parameters, bool trustsPaths)
     : m_context(context)
@@ -174,7 +175,7 @@ void Judge::judgeQuery(Node tree)
 
 void Judge::judgeExplain(Node tree)
 {
-    m_place.isOnlyPlanned = !isOptionOn(tree["options"], "analyze");
+    m_place.isOnlyPlanned = !sql::isOptionOn(tree["options"], "analyze");
     const Node query = tree["query"];
     judge(query.is("DeclareCursorStmt") ? query["query"] : query);
 }
@@ -195,7 +196,7 @@ void Judge::judgeCopy(Node tree)
     References references;
     Defaults defaults;
     // The option DEFAULT lets any value ask for its column's default.
-    if (!optionNamed(tree["options"], "default")) {
+    if (!sql::optionNamed(tree["options"], "default")) {
         defaults = {.areUsed = static_cast<bool>(tree["attlist"]), .exceptNamed = tree["attlist"].names()};
     }
     references.relations.push_back(
@@ -220,12 +221,12 @@ void Judge::judgeCall(Node tree)
 void Judge::judgeDo(Node tree)
 {
     report(StatementClass::Opaque, "runs a block of code");
-    const Node language = optionNamed(tree["args"], "language");
+    const Node language = sql::optionNamed(tree["args"], "language");
     Place inside = m_place;
     inside.isHidden = true;
     m_result.usesCatalog = true;
     m_tracer.runSource(language ? language["arg"].text() : "plpgsql",
-                       std::string(optionNamed(tree["args"], "as")["arg"].text()), inside);
+                       std::string(sql::optionNamed(tree["args"], "as")["arg"].text()), inside);
     // The block may itself create what it goes on to use.
     m_tracer.finish().hasUnknownNames = false;
 }

@@ -1,8 +1,8 @@
 #include "classify/Commands.h"
 #include "classify/Judge.h"
-#include "classify/Words.h"
 #include "profile/Profile.h"
 #include "sql/Quoting.h"
+#include "sql/Words.h"
 
 namespace countersign::classify {
 
@@ -11,6 +11,7 @@ using catalog::Name;
 using catalog::Relation;
 using model::StatementClass;
 using sql::Node;
+using sql::Words;
 
 void Judge::define(StatementClass statementClass, std::string_view deed, std::string_view tag)
 {

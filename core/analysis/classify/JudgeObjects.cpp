@@ -1,13 +1,14 @@
 #include "classify/Judge.h"
-#include "classify/Settings.h"
-#include "classify/Words.h"
+#include "sql/Options.h"
 #include "sql/Quoting.h"
+#include "sql/Words.h"
 
 namespace countersign::classify {
 
 using catalog::Name;
 using catalog::Relation;
 using sql::Node;
+using sql::Words;
 
 namespace {
 
@@ -202,8 +203,8 @@ void Judge::noteRoutine(Node tree)
         Resolver(tracer, parts, place).resolve();
         if (!body) {
             const Node options = tree["options"];
-            tracer.runSource(optionNamed(options, "language")["arg"].text(),
-                             std::string(optionNamed(options, "as")["arg"].at(0).text()), place);
+            tracer.runSource(sql::optionNamed(options, "language")["arg"].text(),
+                             std::string(sql::optionNamed(options, "as")["arg"].at(0).text()), place);
         }
     });
 }

@@ -1,18 +1,19 @@
 #include "classify/Judge.h"
-#include "classify/Settings.h"
-#include "classify/Words.h"
+#include "sql/Options.h"
 #include "sql/Scanner.h"
+#include "sql/Words.h"
 
 namespace countersign::classify {
 
 using model::StatementClass;
 using sql::Node;
+using sql::Words;
 
 namespace {
 
 std::optional<bool> accessModeOf(Node options)
 {
-    const Node mode = optionNamed(options, "transaction_read_only");
+    const Node mode = sql::optionNamed(options, "transaction_read_only");
     return mode ? std::optional(mode["arg"].integer() != 0) : std::nullopt;
 }
 
@@ -72,7 +73,7 @@ void Judge::judgeSet(Node tree)
                    .contains(name)) {
         judgeTransactionSetting(name, tree);
     } else if (kind == "VAR_SET_VALUE") {
-        m_tracer.set(m_place, name, valueText(tree["args"]));
+        m_tracer.set(m_place, name, sql::valueText(tree["args"]));
     } else {
         // It returns to a value that the session started with or already has.
         m_tracer.findings().settings.insert(name);
@@ -86,7 +87,7 @@ void Judge::judgeTransactionSetting(const std::string& name, Node tree)
     const bool isAccessMode = name.ends_with("read_only");
     std::optional<bool> isReadOnly = accessModeOf(tree["args"]);
     if (isAccessMode && !isReset) {
-        isReadOnly = kind == "VAR_SET_VALUE" ? parseBoolean(valueText(tree["args"])) : std::nullopt;
+        isReadOnly = kind == "VAR_SET_VALUE" ? sql::parseBoolean(sql::valueText(tree["args"])) : std::nullopt;
         if (!isReadOnly) {
             m_tracer.set(m_place, name, std::nullopt);
             return;

@@ -1,11 +1,12 @@
 #include "classify/References.h"
 
 #include "classify/Collector.h"
-#include "classify/Words.h"
+#include "sql/Words.h"
 
 namespace countersign::classify {
 
 using sql::Node;
+using sql::Words;
 
 void References::addStatement(Node tree)
 {

@@ -1,7 +1,7 @@
 #include "classify/Resolver.h"
 
-#include "classify/Words.h"
 #include "sql/Quoting.h"
+#include "sql/Words.h"
 
 #include <fmt/core.h>
 
@@ -161,7 +161,7 @@ void Resolver::putColumnsInPlay()
 void Resolver::resolveType(sql::Node typeName)
 {
     const Name name = nameOf(typeName["names"]);
-    const bool isShorthand = Words("serial serial2 serial4 serial8 smallserial bigserial").contains(name.name);
+    const bool isShorthand = sql::Words("serial serial2 serial4 serial8 smallserial bigserial").contains(name.name);
     if (!convertTo(name, static_cast<bool>(typeName["arrayBounds"])) && !isShorthand) {
         noteUnknown();
     }

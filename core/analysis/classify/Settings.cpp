@@ -1,15 +1,16 @@
 #include "classify/Settings.h"
 
 #include "classify/Classifier.h"
-#include "classify/Words.h"
+#include "sql/Options.h"
 #include "sql/Scanner.h"
+#include "sql/Words.h"
 
 namespace countersign::classify {
 
 namespace {
 
 /// They shape results, plans and limits of the session alone. None switches off a check, a trigger or a log.
-constexpr Words harmlessSettings(
+constexpr sql::Words harmlessSettings(
     "application_name search_path role session_authorization statement_timeout lock_timeout transaction_timeout "
     "idle_in_transaction_session_timeout idle_session_timeout datestyle intervalstyle timezone "
     "timezone_abbreviations extra_float_digits bytea_output client_min_messages xmloption xmlbinary lc_monetary "
@@ -26,7 +27,7 @@ constexpr Words harmlessSettings(
     "password_encryption ssl_renegotiation_limit");
 
 /// A name with a dot is a variable of the application's, unless it belongs to one of these extensions.
-constexpr Words guardedPrefixes(
+constexpr sql::Words guardedPrefixes(
     "pgaudit.* auto_explain.* pg_stat_statements.* anon.* pgsodium.* vault.* supautils.* safeupdate.* cron.* "
     "pg_net.* pglogical.* citus.* timescaledb.* rds.* sepgsql.* set_user.* plperl.* pltcl.* plv8.* pljava.* "
     "postgis.* pgtle.* passwordcheck.* credcheck.*");
@@ -40,24 +41,13 @@ std::optional<bool> requiredValueOf(std::string_view name)
     return name == "transform_null_equals" ? std::optional(false) : std::nullopt;
 }
 
-std::string scalarText(sql::Node value)
-{
-    if (value.is("TypeName")) {
-        return std::string(value["names"].at(0).text());
-    }
-    if (value.is("Boolean") || value["boolval"]) {
-        return value.flag() ? "true" : "false";
-    }
-    const bool isText = value.is("String") || value["sval"] || !value.text().empty();
-    return isText ? std::string(value.text()) : std::to_string(value.integer());
-}
-
 } // namespace
 
 bool isAsciiSafeEncoding(std::string_view name)
 {
-    constexpr Words safe("utf8 unicode sqlascii latin* iso8859* euc* koi8* win866 win874 win125* windows866 windows874 "
-                         "windows125* win alt tcvn tcvn5712 vscii abc muleinternal");
+    constexpr sql::Words safe(
+        "utf8 unicode sqlascii latin* iso8859* euc* koi8* win866 win874 win125* windows866 windows874 "
+        "windows125* win alt tcvn tcvn5712 vscii abc muleinternal");
     std::string cleaned = sql::lowerCase(name);
     std::erase_if(cleaned, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
     return safe.contains(cleaned);
@@ -69,7 +59,7 @@ bool isHarmlessValue(std::string_view name, const std::optional<std::string>& va
         return value && isAsciiSafeEncoding(*value);
     }
     if (const auto required = requiredValueOf(name)) {
-        return value && parseBoolean(*value) == required;
+        return value && sql::parseBoolean(*value) == required;
     }
     return name.find('.') == std::string_view::npos ? harmlessSettings.contains(name) : !guardedPrefixes.contains(name);
 }
@@ -84,42 +74,6 @@ bool isHarmlessSetting(std::string_view name, std::string_view value)
 bool movesSearchPath(std::string_view name)
 {
     return name == "search_path" || name == "role" || name == "session_authorization";
-}
-
-std::string valueText(sql::Node arguments)
-{
-    if (!arguments.isList()) {
-        return scalarText(arguments);
-    }
-    std::string text;
-    for (const sql::Node argument : arguments) {
-        text += (text.empty() ? "" : ", ") + scalarText(argument);
-    }
-    return text;
-}
-
-std::optional<bool> parseBoolean(std::string_view value)
-{
-    const std::string lower = sql::lowerCase(value);
-    if (Words("t tr tru true y ye yes on 1").contains(lower)) {
-        return true;
-    }
-    return Words("f fa fal fals false n no of off 0").contains(lower) ? std::optional(false) : std::nullopt;
-}
-
-sql::Node optionNamed(sql::Node options, std::string_view name)
-{
-    sql::Node last;
-    for (const sql::Node option : options) {
-        last = option["defname"].text() == name ? option : last;
-    }
-    return last;
-}
-
-bool isOptionOn(sql::Node options, std::string_view name)
-{
-    const sql::Node option = optionNamed(options, name);
-    return option && (!option["arg"] || parseBoolean(valueText(option["arg"])).value_or(true));
 }
 
 std::optional<std::vector<std::string>> parseSearchPath(std::string_view value)

@@ -3,6 +3,7 @@
 #include "classify/Resolver.h"
 #include "classify/Settings.h"
 #include "classify/Tracer.h"
+#include "sql/Options.h"
 #include "sql/Plpgsql.h"
 #include "sql/Quoting.h"
 #include "sql/Scanner.h"
@@ -173,7 +174,7 @@ void Tracer::addBodyStatement(sql::Node tree, References& references, const Plac
         references.addNested(tree["funccall"]);
     } else if (tree.is("VariableSetStmt") && tree["name"]) {
         const sql::Node value = tree["args"];
-        set(place, sql::lowerCase(tree["name"].text()), value ? std::optional(valueText(value)) : std::nullopt);
+        set(place, sql::lowerCase(tree["name"].text()), value ? std::optional(sql::valueText(value)) : std::nullopt);
     } else if (tree.is("NotifyStmt")) {
         report(place, StatementClass::Write, "notifies other connections");
     } else if (tree.is("TransactionStmt")) {

@@ -2,6 +2,7 @@
 
 #include "classify/Circumstances.h"
 #include "impact/Phrase.h"
+#include "sql/Options.h"
 #include "sql/Quoting.h"
 #include "sql/Rewriter.h"
 
@@ -11,19 +12,6 @@
 namespace countersign::impact {
 
 namespace {
-
-bool executesItsQuery(sql::Node explain)
-{
-    bool analyzes = false;
-    for (const auto option : explain["options"]) {
-        if (option["defname"].text() == "analyze") {
-            const auto value = option["arg"];
-            const auto word = sql::lowerCase(value.text());
-            analyzes = value.is("Integer") ? value.integer() != 0 : word != "false" && word != "off";
-        }
-    }
-    return analyzes;
-}
 
 std::string explainedText(Phrase explain)
 {
@@ -62,7 +50,7 @@ std::optional<sql::Script> unwrap(const std::string& text, const classify::Sourc
     }
     const auto& statement = script->statements().front();
     const auto tree = statement.tree();
-    if (tree.is("ExplainStmt") && executesItsQuery(tree)) {
+    if (tree.is("ExplainStmt") && sql::isOptionOn(tree["options"], "analyze")) {
         return unwrap(explainedText(Phrase(sql::scan(statement.text()))), prepared, typeName);
     }
     if (tree.is("CopyStmt") && tree["query"]) {

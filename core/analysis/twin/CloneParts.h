@@ -2,8 +2,8 @@
 
 #include "sql/Node.h"
 #include "twin/Template.h"
+#include "twin/Tokens.h"
 #include "twin/Watchdog.h"
-#include "twin/Words.h"
 
 namespace countersign::twin {
 

@@ -1,6 +1,6 @@
 #include "twin/Diagnosis.h"
 
-#include "twin/Words.h"
+#include "twin/Tokens.h"
 
 namespace countersign::twin {
 namespace {

@@ -4,7 +4,7 @@
 #include "sql/Quoting.h"
 #include "twin/Dump.h"
 #include "twin/Extensions.h"
-#include "twin/Words.h"
+#include "twin/Tokens.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
-#include "classify/Words.h"
 #include "impact/cost/Cautions.h"
 #include "sql/Parser.h"
 #include "sql/Plpgsql.h"
+#include "sql/Words.h"
 
 #include <algorithm>
 #include <array>
@@ -10,8 +10,8 @@ namespace countersign::impact {
 
 namespace {
 
-using classify::Words;
 using model::CautionKind;
+using sql::Words;
 
 struct Hazard {
     /// Types of statement, kinds of object, and names of functions.

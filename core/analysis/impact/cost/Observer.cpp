@@ -3,6 +3,7 @@
 #include "embedded/impact.h"
 #include "impact/Queries.h"
 #include "impact/Syntax.h"
+#include "sql/Options.h"
 
 #include <algorithm>
 
@@ -108,7 +109,7 @@ Observer::Activities Observer::activitiesUpTo(const States& now) const
 /// The modes are those that PostgreSQL documents for each command. What changed tells which tables it reached.
 void Observer::inferLocks(sql::Node command, const Activities& activities, States& now)
 {
-    const bool blocksWrites = command.is("ReindexStmt") && !hasOption(command, "concurrently");
+    const bool blocksWrites = command.is("ReindexStmt") && !sql::isOptionOn(command["params"], "concurrently");
     const auto usualMode = blocksWrites ? LockMode::Share : LockMode::ShareUpdateExclusive;
     for (const auto& [oid, activity] : activities) {
         if (activity.hasNewStorage || activity.indexBuilds > 0) {
@@ -138,7 +139,7 @@ void Observer::inferLocks(sql::Node command, const Activities& activities, State
             ancestor = now.at(ancestor).parent;
         }
         if (state.holdsRows() && (named.empty() || named.contains(ancestor))) {
-            state.locks.insert(hasOption(command, "full") ? LockMode::AccessExclusive : usualMode);
+            state.locks.insert(sql::isOptionOn(command["options"], "full") ? LockMode::AccessExclusive : usualMode);
         }
     }
 }

@@ -1,11 +1,11 @@
 #include "impact/cost/Preparation.h"
 
 #include "catalog/Snapshot.h"
-#include "classify/Words.h"
 #include "impact/History.h"
 #include "impact/Syntax.h"
 #include "postgres/Savepoint.h"
 #include "sql/Scanner.h"
+#include "sql/Words.h"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@ namespace countersign::impact {
 
 namespace {
 
-bool isStatementOf(const std::string& text, classify::Words types)
+bool isStatementOf(const std::string& text, sql::Words types)
 {
     const auto script = sql::parseOne(text);
     return script && types.contains(script->statements().front().tree().type());
@@ -26,7 +26,7 @@ std::vector<model::EarlierStatement> changesToReplay(const model::Request& reque
     auto statements = request.transaction.value_or(model::OpenTransaction()).statements;
     std::erase_if(statements, [](const model::EarlierStatement& statement) {
         return statement.statementClass <= model::StatementClass::Write ||
-               isStatementOf(statement.sql, classify::Words("InsertStmt UpdateStmt DeleteStmt MergeStmt CopyStmt"));
+               isStatementOf(statement.sql, sql::Words("InsertStmt UpdateStmt DeleteStmt MergeStmt CopyStmt"));
     });
     return statements;
 }
@@ -115,7 +115,7 @@ std::optional<std::string> prepare(twin::Clone& clone, const std::vector<Line>& 
 bool hasRunCode(const model::Request& request)
 {
     return std::ranges::any_of(changesToReplay(request), [](const model::EarlierStatement& statement) {
-        return isStatementOf(statement.sql, classify::Words("DoStmt CallStmt SelectStmt"));
+        return isStatementOf(statement.sql, sql::Words("DoStmt CallStmt SelectStmt"));
     });
 }
 

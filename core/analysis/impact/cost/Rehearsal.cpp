@@ -1,11 +1,11 @@
 #include "impact/cost/Rehearsal.h"
 
 #include "catalog/Snapshot.h"
-#include "classify/Words.h"
 #include "impact/cost/Commits.h"
 #include "impact/cost/Preparation.h"
 #include "postgres/Savepoint.h"
 #include "schema/Watch.h"
+#include "sql/Words.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -36,18 +36,18 @@ bool mayComeFromEmptiness(const Line& line, std::string_view sqlState, bool hasS
 {
     const auto tree = line.tree();
     if (line.kind == Line::Kind::Command && !tree.is("CreateTableAsStmt") && !tree.is("RefreshMatViewStmt")) {
-        return hasScanned && classify::Words("22* 23* P0*").contains(sqlState);
+        return hasScanned && sql::Words("22* 23* P0*").contains(sqlState);
     }
     // The twin's sequences start afresh, and its materialized views are not populated.
-    return hasScanned || classify::Words("23505 22003 55000").contains(sqlState);
+    return hasScanned || sql::Words("23505 22003 55000").contains(sqlState);
 }
 
 /// Whether the other statements do the same to the schema with this one as without it.
 bool standsApart(const Line& line)
 {
     const auto tree = line.tree();
-    return classify::Words("AlterRoleStmt AlterRoleSetStmt AlterDatabaseStmt AlterDatabaseSetStmt GrantRoleStmt "
-                           "CommentStmt SecLabelStmt")
+    return sql::Words("AlterRoleStmt AlterRoleSetStmt AlterDatabaseStmt AlterDatabaseSetStmt GrantRoleStmt "
+                      "CommentStmt SecLabelStmt")
                .contains(tree.type()) ||
            (tree.is("GrantStmt") && tree["objtype"].text() == "OBJECT_DATABASE");
 }

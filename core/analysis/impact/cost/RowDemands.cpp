@@ -1,8 +1,8 @@
 #include "impact/cost/RowDemands.h"
 
-#include "classify/Words.h"
 #include "impact/Queries.h"
 #include "impact/Syntax.h"
+#include "sql/Words.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,13 +27,13 @@ void addObstaclesTo(sql::Node constraint, Obstacles& obstacles)
     if (constraint["skip_validation"].flag()) {
         return;
     }
-    if (classify::Words("CONSTR_CHECK CONSTR_FOREIGN CONSTR_EXCLUSION").contains(type)) {
+    if (sql::Words("CONSTR_CHECK CONSTR_FOREIGN CONSTR_EXCLUSION").contains(type)) {
         obstacles.insert(violationObstacle);
     }
-    if (classify::Words("CONSTR_UNIQUE CONSTR_PRIMARY").contains(type) && !constraint["indexname"]) {
+    if (sql::Words("CONSTR_UNIQUE CONSTR_PRIMARY").contains(type) && !constraint["indexname"]) {
         obstacles.insert(duplicateObstacle);
     }
-    if (classify::Words("CONSTR_NOTNULL CONSTR_PRIMARY").contains(type) && constraint["keys"]) {
+    if (sql::Words("CONSTR_NOTNULL CONSTR_PRIMARY").contains(type) && constraint["keys"]) {
         obstacles.insert(nullObstacle);
     }
 }
@@ -86,7 +86,7 @@ sql::Node unfillableAddition(sql::Node statement, postgres::Backend& target)
 bool leavesRowsInPlace(const Line& line)
 {
     return line.kind == Line::Kind::Plain ||
-           classify::Words("AlterTableStmt IndexStmt CreateStmt").contains(line.tree().type());
+           sql::Words("AlterTableStmt IndexStmt CreateStmt").contains(line.tree().type());
 }
 
 /// `isSure` says that the column will be added, and to the rows that the table has now.
@@ -108,11 +108,11 @@ std::string unfillableNote(std::size_t number, const Relation& table, bool isSur
 bool isRequiredAndUnfilled(sql::Node column)
 {
     bool isRequired = false;
-    bool isFilled = classify::Words("serial* smallserial bigserial").contains(column["typeName"]["names"].at(0).text());
+    bool isFilled = sql::Words("serial* smallserial bigserial").contains(column["typeName"]["names"].at(0).text());
     for (const auto constraint : column["constraints"]) {
         const auto type = constraint["contype"].text();
-        isRequired = isRequired || classify::Words("CONSTR_NOTNULL CONSTR_PRIMARY").contains(type);
-        isFilled = isFilled || classify::Words("CONSTR_DEFAULT CONSTR_IDENTITY CONSTR_GENERATED").contains(type);
+        isRequired = isRequired || sql::Words("CONSTR_NOTNULL CONSTR_PRIMARY").contains(type);
+        isFilled = isFilled || sql::Words("CONSTR_DEFAULT CONSTR_IDENTITY CONSTR_GENERATED").contains(type);
     }
     return isRequired && !isFilled;
 }

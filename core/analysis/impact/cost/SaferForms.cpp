@@ -2,6 +2,7 @@
 #include "impact/cost/Cautions.h"
 #include "impact/cost/Locks.h"
 #include "impact/cost/RowDemands.h"
+#include "sql/Options.h"
 
 #include <fmt/format.h>
 
@@ -57,7 +58,7 @@ Advice adviseOn(sql::Node statement, const model::Impact& impact)
     if (statement.is("IndexStmt")) {
         return {"CREATE INDEX CONCURRENTLY, outside a transaction, builds the index without blocking writes."};
     }
-    if (statement.is("ReindexStmt") && !hasOption(statement, "concurrently")) {
+    if (statement.is("ReindexStmt") && !sql::isOptionOn(statement["params"], "concurrently")) {
         return {"REINDEX CONCURRENTLY, outside a transaction, rebuilds without blocking reads or writes."};
     }
     if (statement["removeType"].text() == "OBJECT_INDEX") {

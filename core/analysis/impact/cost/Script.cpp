@@ -1,11 +1,9 @@
 #include "impact/cost/Script.h"
 
-#include "classify/Words.h"
 #include "impact/Syntax.h"
 #include "impact/Write.h"
 #include "sql/Quoting.h"
 #include "sql/Rewriter.h"
-#include "sql/Scanner.h"
 
 #include <fmt/format.h>
 
@@ -64,19 +62,6 @@ Line lineOf(const AssessedStatement& statement, Relations& relations)
     }
     line.kind = kindOf(line);
     return line;
-}
-
-bool hasOption(sql::Node statement, std::string_view name)
-{
-    bool isOn = false;
-    for (const auto option : statement[statement.is("VacuumStmt") ? "options" : "params"]) {
-        if (option["defname"].text() == name) {
-            const auto value = option["arg"];
-            isOn = value.is("Integer") ? value.integer() != 0
-                                       : !classify::Words("false off").contains(sql::lowerCase(value.text()));
-        }
-    }
-    return isOn;
 }
 
 } // namespace countersign::impact

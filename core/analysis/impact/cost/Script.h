@@ -34,7 +34,4 @@ struct Line {
 /// `relations` spells the types of the bound values, and throws QueryError.
 Line lineOf(const AssessedStatement& statement, Relations& relations);
 
-/// Whether a VACUUM or REINDEX has this option, and not turned off.
-bool hasOption(sql::Node statement, std::string_view name);
-
 } // namespace countersign::impact

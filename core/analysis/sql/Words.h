@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-namespace countersign::classify {
+namespace countersign::sql {
 
 /// A fixed set of words, written as one string with spaces between them. A word that ends in `*` is a prefix.
 class Words {
@@ -29,4 +29,4 @@ private:
     std::string_view m_words;
 };
 
-} // namespace countersign::classify
+} // namespace countersign::sql

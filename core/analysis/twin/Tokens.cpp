@@ -1,4 +1,4 @@
-#include "twin/Words.h"
+#include "twin/Tokens.h"
 
 namespace countersign::twin {
 

@@ -8,8 +8,12 @@
 
 #include <fmt/format.h>
 
+#include <sys/resource.h>
+
 namespace countersign::twin {
 namespace {
+
+constexpr rlim_t mostBackendMemory = 2UL << 30U;
 
 using TypeNames = std::map<postgres::Oid, std::string>;
 
@@ -88,6 +92,28 @@ const WithheldPowers& Clone::withheldPowers() const
 std::optional<std::string> Clone::cutOffReason() const
 {
     return m_parts->m_watchdog.reason();
+}
+
+void limitMemoryOf(int processId)
+{
+    // Root may lack the capability for this, in a container. The deadline then bounds the damage.
+    const rlimit memory{mostBackendMemory, mostBackendMemory};
+    ::prlimit(processId, RLIMIT_DATA, &memory, nullptr);
+}
+
+void adoptSettings(postgres::Backend& backend, const std::map<std::string, std::string>& settings)
+{
+    for (const auto& [name, value] : settings) {
+        const auto key = sql::lowerCase(name);
+        if (key.ends_with("_timeout") || key == "role" || key.starts_with("client_")) {
+            continue;
+        }
+        try {
+            backend.query("SELECT pg_catalog.set_config($1, $2, false)", {name, value});
+        } catch (const postgres::QueryError&) {
+            continue;
+        }
+    }
 }
 
 } // namespace countersign::twin

@@ -108,4 +108,8 @@ private:
 /// For a backend of a clone's.
 void limitMemoryOf(int processId);
 
+/// Makes a session's settings on such a backend. Passes over its role, its timeouts, what concerns only its client,
+/// and what the twin does not know or allow.
+void adoptSettings(postgres::Backend& backend, const std::map<std::string, std::string>& settings);
+
 } // namespace countersign::twin

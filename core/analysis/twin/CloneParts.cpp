@@ -8,12 +8,19 @@
 #include "twin/RoleChanges.h"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 namespace countersign::twin {
 namespace {
 
-constexpr rlim_t mostBackendMemory = 2UL << 30U;
+std::map<std::string, std::string> settingsOf(const CloneRequest& request)
+{
+    auto settings = request.settings;
+    for (const auto& schema : request.searchPath) {
+        auto& path = settings["search_path"];
+        path += (path.empty() ? "" : ", ") + sql::quoteIdentifier(schema);
+    }
+    return settings;
+}
 
 std::optional<std::string> whyNotRehearsed(Tokens tokens)
 {
@@ -39,51 +46,7 @@ std::string withoutRows(const std::string& sql, Tokens tokens)
     return mayReturnRows ? "EXPLAIN (ANALYZE, TIMING off) " + sql : sql;
 }
 
-void adoptSettings(postgres::Backend& backend, const CloneRequest& request)
-{
-    auto settings = request.settings;
-    std::erase_if(settings, [](const auto& setting) {
-        const auto name = sql::lowerCase(setting.first);
-        return name.ends_with("_timeout") || name == "role" || name.starts_with("client_");
-    });
-    for (const auto& schema : request.searchPath) {
-        auto& path = settings["search_path"];
-        path += (path.empty() ? "" : ", ") + sql::quoteIdentifier(schema);
-    }
-    for (const auto& [name, value] : settings) {
-        try {
-            backend.query("SELECT pg_catalog.set_config($1, $2, false)", {name, value});
-        } catch (const postgres::QueryError&) {
-            continue;
-        }
-    }
-}
-
 } // namespace
-
-void limitMemoryOf(int processId)
-{
-    // Root may lack the capability for this, in a container. The deadline then bounds the damage.
-    const rlimit memory{mostBackendMemory, mostBackendMemory};
-    ::prlimit(processId, RLIMIT_DATA, &memory, nullptr);
-}
-
-Turn::Turn(Template& source, std::function<void()> release)
-    : m_source(source)
-    , m_withheld(source.blueprint().withheld)
-    , m_release(std::move(release))
-{
-}
-
-Turn::~Turn()
-{
-    try {
-        m_source.cluster().restoreRoles();
-    } catch (const std::exception&) {
-        m_source.cluster().spoil();
-    }
-    m_release();
-}
 
 Copy::Copy(Template& source)
     : m_cluster(source.cluster())
@@ -126,7 +89,7 @@ postgres::Connection Clone::Parts::connect() const
         throw postgres::ConnectionError(*reason);
     }
     limitMemoryOf(connection.processId());
-    adoptSettings(connection, m_request);
+    adoptSettings(connection, settingsOf(m_request));
     return connection;
 }
 

@@ -1,28 +1,11 @@
 #pragma once
 
 #include "sql/Node.h"
-#include "twin/Template.h"
 #include "twin/Tokens.h"
+#include "twin/Turn.h"
 #include "twin/Watchdog.h"
 
 namespace countersign::twin {
-
-/// One thread's sole use of the twin, shared by its clones. At its end, the roles are put back.
-class Turn {
-public:
-    Turn(Template& source, std::function<void()> release);
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-    ~Turn();
-
-    [[nodiscard]] Template& source() const { return m_source; }
-    [[nodiscard]] WithheldPowers& withheld() { return m_withheld; }
-
-private:
-    Template& m_source;
-    WithheldPowers m_withheld;
-    std::function<void()> m_release;
-};
 
 /// A copy of the template, dropped at the end of this object's life.
 class Copy {

@@ -1,7 +1,6 @@
 #include "impact/cost/Replay.h"
 
 #include "impact/cost/Preparation.h"
-#include "sql/Scanner.h"
 
 #include <fmt/format.h>
 
@@ -19,21 +18,6 @@ SessionSettings sessionSettingsOf(postgres::Backend& backend)
         settings[row.at(0).value_or("")] = row.at(1).value_or("");
     }
     return settings;
-}
-
-void setForSession(postgres::Backend& backend, const SessionSettings& settings)
-{
-    for (const auto& [name, value] : settings) {
-        const auto key = sql::lowerCase(name);
-        if (key.ends_with("_timeout") || key == "role" || key.starts_with("client_")) {
-            continue;
-        }
-        try {
-            backend.query("select pg_catalog.set_config($1, $2, false)", {name, value});
-        } catch (const postgres::QueryError&) {
-            // The rehearsal's clone passed it over too.
-        }
-    }
 }
 
 std::optional<std::string> takeSteps(twin::Clone& clone, const std::vector<RehearsedStep>& steps)
@@ -63,7 +47,7 @@ std::optional<std::string> replay(twin::Clone& clone, const std::vector<Rehearse
         if (original.contains("search_path")) {
             session.erase("search_path");
         }
-        setForSession(backend, session);
+        twin::adoptSettings(backend, session);
         if (auto obstacle = prepare(clone, lines, request)) {
             return obstacle;
         }
@@ -71,7 +55,7 @@ std::optional<std::string> replay(twin::Clone& clone, const std::vector<Rehearse
             return obstacle;
         }
         backend.query("discard all");
-        setForSession(backend, original);
+        twin::adoptSettings(backend, original);
         return std::nullopt;
     } catch (const std::runtime_error& error) {
         return fmt::format("The twin could not commit the change: {}.", clone.cutOffReason().value_or(error.what()));

@@ -25,8 +25,8 @@ struct OpenNode {
     std::string_view type;
     /// For a range table entry, or its permissions: the relation.
     Oid relation = 0;
-    /// For a call of current_setting: the function, the nodes opened directly within it, and a constant first argument.
-    Oid settingReader = 0;
+    bool readsSetting = false;
+    /// For such a call: the nodes opened directly within it, and a constant first argument.
     int children = 0;
     std::optional<std::string> firstArgument;
     /// For a variable.
@@ -140,7 +140,7 @@ private:
     {
         constexpr std::size_t headerBytes = 4;
         OpenNode* call = m_open.size() > 1 ? &m_open[m_open.size() - 2] : nullptr;
-        if (!call || call->settingReader == 0 || call->children != 1 || next() != "[") {
+        if (!call || !call->readsSetting || call->children != 1 || next() != "[") {
             return;
         }
         std::string bytes;
@@ -158,7 +158,7 @@ private:
         if (field.ends_with("funcid") || field.ends_with("fnoid") || field.ends_with("InRangeFunc") ||
             field == "tsmhandler") {
             m_code.functions.push_back(number);
-            node.settingReader = std::ranges::count(settingReaders, number) > 0 ? number : node.settingReader;
+            node.readsSetting = node.readsSetting || std::ranges::count(settingReaders, number) > 0;
         } else if (field == "opno" || field == "eqop" || field == "sortop") {
             m_code.operators.push_back(number);
         } else if (field == "relid" && (node.type == "RANGETBLENTRY" || node.type == "RTEPERMISSIONINFO")) {
@@ -212,8 +212,8 @@ private:
         }
         const OpenNode node = std::move(m_open.back());
         m_open.pop_back();
-        if (node.settingReader != 0) {
-            m_code.firstArguments.emplace_back(node.settingReader, node.firstArgument);
+        if (node.readsSetting) {
+            m_code.settingsRead.push_back(node.firstArgument);
         }
         if (node.relation != 0) {
             m_code.relations.push_back({node.relation, Command::Select});

@@ -46,8 +46,8 @@ struct Code {
     std::vector<ColumnUse> columns;
     /// The columns that it reads of the row that it is about, as a default, check or policy does. 0 is the whole row.
     std::vector<int> ownColumns;
-    /// The first argument of each call that is given a constant text there, by function. Absent for any other call.
-    std::vector<std::pair<Oid, std::optional<std::string>>> firstArguments;
+    /// The name in each call of current_setting. Absent where that is no constant.
+    std::vector<std::optional<std::string>> settingsRead;
     bool locksRows = false;
     bool notifies = false;
     /// By a keyword such as CURRENT_DATE.
@@ -86,7 +86,7 @@ struct Rule {
     Code code;
 };
 
-/// Disabled triggers, and those that enforce foreign keys, are left out.
+/// Those that enforce foreign keys are left out. A disabled one is there only if it has credentials, and has no events.
 struct Trigger {
     std::string name;
     Oid function = 0;

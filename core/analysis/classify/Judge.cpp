@@ -118,7 +118,7 @@ void Judge::conclude()
                                m_result.statementClass > mildest;
     const bool leavesTrace =
         m_aftermath.movesSearchPath || m_aftermath.unwinds || m_result.catalogChange != CatalogChange::None;
-    m_result.isReusable = !leavesTrace && !m_dependsOnSession && !m_result.wantsSearchPath &&
+    m_result.isReusable = !leavesTrace && !m_usedMoreThanText && !m_result.wantsSearchPath &&
                           !(m_tracer.usedSearchPath() && m_unit.searchPath);
 }
 
@@ -135,7 +135,7 @@ void Judge::resolve(const References& references, const Place& place)
     for (const std::string& object : resolver.objects()) {
         addObject(object);
     }
-    m_dependsOnSession = m_dependsOnSession || resolver.usedBoundValues();
+    m_usedMoreThanText = m_usedMoreThanText || resolver.usedBoundValues();
     m_result.usesCatalog = m_result.usesCatalog || !references.relations.empty() || !references.calls.empty() ||
                            !references.operators.empty() || !references.types.empty();
     const bool changesRows =

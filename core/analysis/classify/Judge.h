@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] Aftermath& aftermath() { return m_aftermath; }
     /// Whether it changes the search path and also runs functions, whose names are looked up only then.
-    [[nodiscard]] bool outrunsSearchPath() { return m_aftermath.movesSearchPath && m_tracer.readSource(); }
+    [[nodiscard]] bool outrunsSearchPath() { return m_aftermath.movesSearchPath && m_tracer.hasReadSource(); }
 
 private:
     using Handler = void (Judge::*)(sql::Node);
@@ -99,7 +99,8 @@ private:
     Place m_place;
     std::string_view m_text;
     int m_sourceDepth = 0;
-    bool m_dependsOnSession = false;
+    /// A bound value, a prepared statement or a cursor played a part, so the result is not reusable.
+    bool m_usedMoreThanText = false;
     /// It writes whatever its names mean.
     bool m_writesEvidently = false;
     Classification m_result;

@@ -174,7 +174,7 @@ void Judge::judgeExecute(Node tree)
     resolve(arguments, m_tracer.start());
 
     const std::string name(tree["name"].text());
-    m_dependsOnSession = true;
+    m_usedMoreThanText = true;
     if (const auto source = m_context.preparedStatement ? m_context.preparedStatement(name) : nullptr) {
         judgeSource(source);
     } else {
@@ -196,7 +196,7 @@ void Judge::judgeDeclare(Node tree)
 
 void Judge::judgeFetch(Node tree)
 {
-    m_dependsOnSession = true;
+    m_usedMoreThanText = true;
     if (const auto source = m_context.cursor ? m_context.cursor(std::string(tree["portalname"].text())) : nullptr) {
         // Its names were resolved under whatever search path there was then.
         m_place.searchPath = &anySchema;

@@ -98,7 +98,7 @@ public:
 
     void noteUnqualifiedName() { m_usedSearchPath = true; }
     [[nodiscard]] bool usedSearchPath() const { return m_usedSearchPath; }
-    [[nodiscard]] bool readSource() const { return !m_scripts.empty(); }
+    [[nodiscard]] bool hasReadSource() const { return !m_scripts.empty(); }
 
 private:
     struct Link {

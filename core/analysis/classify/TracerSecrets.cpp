@@ -105,8 +105,8 @@ void Tracer::readSecretsOf(const catalog::Code& code, const Place& place)
             readTriggerDefinitions(place);
         }
     }
-    for (const auto& call : code.firstArguments) {
-        readSetting(call.second, place);
+    for (const auto& name : code.settingsRead) {
+        readSetting(name, place);
     }
 }
 

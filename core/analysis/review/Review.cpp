@@ -131,4 +131,9 @@ model::Evidence review(const Subject& subject, postgres::Backend& target, const 
     return {std::move(found), std::move(access)};
 }
 
+access::RulesFile rulesAt(const std::filesystem::path& file)
+{
+    return file.empty() ? access::RulesFile() : access::readRulesFile(file);
+}
+
 } // namespace countersign::review

@@ -108,9 +108,4 @@ model::Access judgeAccess(const Subject& subject, const Rehearsed& rehearsed, co
     return found;
 }
 
-access::RulesFile rulesAt(const std::filesystem::path& file)
-{
-    return file.empty() ? access::RulesFile() : access::readRulesFile(file);
-}
-
 } // namespace countersign::review

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "access/draft/Session.h"
+#include "access/draft/SessionValues.h"
 
 namespace countersign::access::draft {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "access/draft/Binding.h"
-#include "access/draft/Session.h"
+#include "access/draft/SessionValues.h"
 
 #include <utility>
 
@@ -66,7 +66,7 @@ private:
                         const Actor& caller);
 
     Source& m_source;
-    Session m_session;
+    SessionValues m_session;
     /// The tables, views and helpers being expanded, which must not be entered again.
     std::set<std::string> m_entered;
     std::set<std::string> m_doubts;

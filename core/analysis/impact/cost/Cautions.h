@@ -1,6 +1,6 @@
 #pragma once
 
-#include "impact/cost/Script.h"
+#include "impact/cost/Line.h"
 #include "model/Request.h"
 
 namespace countersign::impact {

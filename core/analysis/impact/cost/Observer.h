@@ -1,7 +1,7 @@
 #pragma once
 
+#include "impact/cost/Line.h"
 #include "impact/cost/Locks.h"
-#include "impact/cost/Script.h"
 
 namespace countersign::impact {
 

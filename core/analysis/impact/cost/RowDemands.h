@@ -1,7 +1,7 @@
 #pragma once
 
 #include "impact/Prober.h"
-#include "impact/cost/Script.h"
+#include "impact/cost/Line.h"
 
 #include <span>
 

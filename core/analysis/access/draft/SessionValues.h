@@ -18,9 +18,9 @@ struct SessionInput {
 std::optional<SessionInput> inputReadBy(sql::Node node);
 
 /// What a persona's session holds, as SQL with placeholders.
-class Session {
+class SessionValues {
 public:
-    Session(const Persona& persona, Source& source);
+    SessionValues(const Persona& persona, Source& source);
 
     /// Absent for a call that does not read the session, or reads what the persona does not state.
     [[nodiscard]] std::optional<std::string> valueOf(sql::Node call) const;

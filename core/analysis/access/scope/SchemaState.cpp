@@ -1,4 +1,4 @@
-#include "access/scope/Schema.h"
+#include "access/scope/SchemaState.h"
 
 #include <fmt/format.h>
 

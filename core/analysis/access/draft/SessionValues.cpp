@@ -1,4 +1,4 @@
-#include "access/draft/Session.h"
+#include "access/draft/SessionValues.h"
 
 #include "access/rules/Placeholders.h"
 #include "sql/Quoting.h"
@@ -100,7 +100,7 @@ std::optional<SessionInput> inputReadBy(sql::Node node)
     return std::nullopt;
 }
 
-Session::Session(const Persona& persona, Source& source)
+SessionValues::SessionValues(const Persona& persona, Source& source)
     : m_hasClaims(!persona.claims.empty())
 {
     const auto claims = m_hasClaims ? nlohmann::json::parse(persona.claims) : nlohmann::json::object();
@@ -138,13 +138,13 @@ Session::Session(const Persona& persona, Source& source)
     }
 }
 
-std::string Session::claim(const std::string& name) const
+std::string SessionValues::claim(const std::string& name) const
 {
     const auto found = m_claims.find(name);
     return found == m_claims.end() ? "NULL" : found->second;
 }
 
-std::optional<std::string> Session::valueOf(sql::Node call) const
+std::optional<std::string> SessionValues::valueOf(sql::Node call) const
 {
     const std::optional<SessionInput> input = inputReadBy(call);
     if (!input) {
@@ -166,7 +166,7 @@ std::optional<std::string> Session::valueOf(sql::Node call) const
     return input->name == "sub" ? value + "::uuid" : value == "NULL" ? "NULL::text" : value;
 }
 
-std::string Session::simplified(std::string condition) const
+std::string SessionValues::simplified(std::string condition) const
 {
     for (std::string earlier; earlier != condition;) {
         earlier = condition;

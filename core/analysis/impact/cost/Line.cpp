@@ -1,4 +1,4 @@
-#include "impact/cost/Script.h"
+#include "impact/cost/Line.h"
 
 #include "impact/Syntax.h"
 #include "impact/Write.h"

@@ -22,7 +22,7 @@ std::size_t findOutsideBrackets(Tokens tokens, Spellings spellings)
         if (depth == 0 && tokens[index].isAnyOf(spellings)) {
             return index;
         }
-        depth += tokens[index].isAnyOf({"(", "["}) ? 1 : tokens[index].isAnyOf({")", "]"}) ? -1 : 0;
+        depth += tokens[index].depthChange();
     }
     return tokens.size();
 }

@@ -137,6 +137,11 @@ bool Token::isAnyOf(std::initializer_list<std::string_view> spellings) const
     return std::ranges::any_of(spellings, [this](std::string_view spelling) { return is(spelling); });
 }
 
+int Token::depthChange() const
+{
+    return static_cast<int>(isAnyOf({"(", "["})) - static_cast<int>(isAnyOf({")", "]"}));
+}
+
 std::string Token::value() const
 {
     if (kind == Kind::QuotedIdentifier) {

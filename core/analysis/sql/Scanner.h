@@ -34,6 +34,8 @@ struct Token {
     [[nodiscard]] bool isAnyOf(std::initializer_list<std::string_view> spellings) const;
     /// Whether it could be an identifier. Keywords count.
     [[nodiscard]] bool isName() const { return kind == Kind::Word || kind == Kind::QuotedIdentifier; }
+    /// 1 for an opening bracket, round or square, -1 for a closing one, and otherwise 0.
+    [[nodiscard]] int depthChange() const;
     /// What a string or an identifier stands for: unquoted and unescaped, or folded to lower case.
     [[nodiscard]] std::string value() const;
 };

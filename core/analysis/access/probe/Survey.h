@@ -2,6 +2,7 @@
 
 #include "access/probe/Tally.h"
 #include "access/rows/StorePlan.h"
+#include "access/scope/Branches.h"
 #include "access/scope/SchemaState.h"
 #include "access/scope/Scope.h"
 #include "twin/Clone.h"

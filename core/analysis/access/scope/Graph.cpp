@@ -3,8 +3,6 @@
 #include "embedded/probe.h"
 #include "twin/Clone.h"
 
-#include <nlohmann/json.hpp>
-
 #include <sstream>
 
 namespace countersign::access {
@@ -20,15 +18,6 @@ GraphNode::Form formOf(NodeKey::Kind kind, const std::string& letter)
         {"r", Table}, {"p", Table}, {"v", View}, {"m", MaterializedView}, {"f", ForeignTable}};
     const auto found = forms.find(letter);
     return kind == NodeKey::Kind::Relation && found != forms.end() ? found->second : Other;
-}
-
-std::optional<model::Operation> operationOfPolicy(const postgres::Value& command)
-{
-    using enum model::Operation;
-    static const std::map<std::string, model::Operation> operations{
-        {"r", Select}, {"a", Insert}, {"w", Update}, {"d", Delete}};
-    const auto found = operations.find(command.value_or(""));
-    return found == operations.end() ? std::nullopt : std::optional(found->second);
 }
 
 } // namespace
@@ -123,33 +112,6 @@ bool isMeaningChanged(const NodeKey& key, const Graph& before, const Graph& afte
     const auto* const later = after.find(key);
     return key.kind != NodeKey::Kind::Role && later != nullptr &&
            later->meaning != (earlier != nullptr ? earlier->meaning : "");
-}
-
-std::map<Name, Outline> readOutlines(postgres::Backend& backend, const NodeKeys& keys)
-{
-    static const std::map<std::string, Clause::Kind> kinds{{"policy", Clause::Kind::Policy},
-                                                           {"view", Clause::Kind::View},
-                                                           {"rule", Clause::Kind::Rule},
-                                                           {"trigger", Clause::Kind::Trigger}};
-    std::vector<Name> names;
-    auto wanted = nlohmann::json::array();
-    for (const auto& key : keys) {
-        if (key.kind == NodeKey::Kind::Relation) {
-            names.push_back(key.name);
-            wanted.push_back(key.name.sql());
-        }
-    }
-    std::map<Name, Outline> outlines;
-    for (const auto& row : backend.query(embedded::probe::clauses, {wanted.dump()}).rows) {
-        auto& outline = outlines[names.at(std::stoul(*row[0]))];
-        if (row[1] == "column") {
-            outline.columns.insert(*row[2]);
-        } else {
-            outline.clauses.push_back({kinds.at(*row[1]), *row[2], *row[3], operationOfPolicy(row[4]), row[5] == "t",
-                                       nlohmann::json::parse(row[6].value_or("[]")).get<std::set<std::string>>()});
-        }
-    }
-    return outlines;
 }
 
 } // namespace countersign::access

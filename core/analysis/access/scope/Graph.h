@@ -2,7 +2,6 @@
 
 #include "access/rules/Rules.h"
 #include "access/scope/Code.h"
-#include "model/Access.h"
 #include "postgres/Backend.h"
 
 #include <functional>
@@ -67,28 +66,5 @@ private:
 
 /// Whether it is a view, routine or operator that is new, or computes something else than before.
 bool isMeaningChanged(const NodeKey& key, const Graph& before, const Graph& after);
-
-/// SQL that hangs on a relation.
-struct Clause {
-    enum class Kind { Policy, View, Rule, Trigger };
-
-    Kind kind = Kind::Policy;
-    std::string name;
-    std::string text;
-    /// Of a policy: its one operation, unless it is for all, and the roles that it applies to.
-    std::optional<model::Operation> operation;
-    bool isPermissive = false;
-    std::set<std::string> roles;
-
-    bool operator==(const Clause&) const = default;
-};
-
-struct Outline {
-    std::set<std::string> columns;
-    std::vector<Clause> clauses;
-};
-
-/// Of those relations among the keys that exist. The backend must search only pg_catalog.
-std::map<Name, Outline> readOutlines(postgres::Backend& backend, const NodeKeys& keys);
 
 } // namespace countersign::access

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "access/scope/Graph.h"
+#include "access/scope/Outline.h"
 
 #include <compare>
 

@@ -48,7 +48,7 @@ std::set<std::string> settingNamesOf(const Persona& persona)
 {
     std::set<std::string> names;
     if (!persona.claims.empty()) {
-        names.insert("request.jwt.claims");
+        names.emplace(claimsSetting);
     }
     for (const auto& [name, value] : persona.settings) {
         names.insert(sql::lowerCase(name));

@@ -44,11 +44,7 @@ Examination::Examination(Specimen specimen, const TableRule* rule, const Outline
 
 const Grant* Examination::grantOf(const Persona& persona, model::Operation operation) const
 {
-    if (m_rule == nullptr) {
-        return nullptr;
-    }
-    const auto found = m_rule->grants.find({persona.name, operation});
-    return found == m_rule->grants.end() ? nullptr : &found->second;
+    return m_rule == nullptr ? nullptr : m_rule->grantFor(persona, operation);
 }
 
 bool Examination::concerns(const Persona& persona, model::Operation operation) const

@@ -1,6 +1,7 @@
 #include "access/probe/Probe.h"
 
 #include "access/scope/Baseline.h"
+#include "model/Names.h"
 #include "sql/Quoting.h"
 
 #include <fmt/format.h>
@@ -58,11 +59,7 @@ Probe::Probe(const Encounter& encounter, model::Operation operation, Tally& tall
 
 const Grant* Probe::grantOf(model::Operation operation) const
 {
-    if (rule == nullptr) {
-        return nullptr;
-    }
-    const auto found = rule->grants.find({actor.persona->name, operation});
-    return found == rule->grants.end() ? nullptr : &found->second;
+    return rule == nullptr ? nullptr : rule->grantFor(*actor.persona, operation);
 }
 
 Places Probe::privilegedColumns() const
@@ -257,7 +254,7 @@ void Probe::record(Faults& faults, const Showing& showing, const std::string& me
 
 std::string Probe::ruleRemark() const
 {
-    const auto grant = fmt::format("{}.{}", actor.persona->name, keywordOf(m_operation));
+    const auto grant = fmt::format("{}.{}", actor.persona->name, model::nameOf(m_operation));
     if (isBaseline(*rule)) {
         return fmt::format("Rule (the platform's baseline): {} is closed", specimen.name.text());
     }

@@ -23,12 +23,6 @@ model::Ability Tally::ability() const
     return {missed.empty() ? model::Reach::All : model::Reach::Some, fmt::to_string(fmt::join(details, ", "))};
 }
 
-std::string_view keywordOf(model::Operation operation)
-{
-    constexpr std::array keywords{"select", "insert", "update", "delete", "execute"};
-    return keywords.at(static_cast<std::size_t>(operation));
-}
-
 std::string_view verbOf(model::Operation operation)
 {
     constexpr std::array verbs{"read", "insert", "update", "delete", "call"};

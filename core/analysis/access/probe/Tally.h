@@ -53,8 +53,6 @@ inline constexpr std::string_view ownRows = "own rows";
 inline constexpr std::array rowOperations{model::Operation::Select, model::Operation::Insert, model::Operation::Update,
                                           model::Operation::Delete};
 
-/// As the rules file spells it.
-std::string_view keywordOf(model::Operation operation);
 /// `read`, `insert` and so on.
 std::string_view verbOf(model::Operation operation);
 

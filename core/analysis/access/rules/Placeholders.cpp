@@ -133,18 +133,6 @@ void forEachString(nlohmann::json& root, const std::function<void(nlohmann::json
 
 } // namespace
 
-std::set<std::string> personColumnsIn(std::string_view condition)
-{
-    std::set<std::string> columns;
-    replaceInSql(condition, [&](const PlaceholderColumn& column) {
-        if (column) {
-            columns.insert(*column);
-        }
-        return std::string();
-    });
-    return columns;
-}
-
 std::string conditionFor(std::string_view condition, const Persona& persona, const Person& person)
 {
     return replaceInSql(condition, [&](const PlaceholderColumn& column) {

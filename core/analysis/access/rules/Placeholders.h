@@ -17,9 +17,6 @@ struct PersonValue {
 /// One of a persona's people: a row of its identity table, by column. Empty for a persona with no identity.
 using Person = std::map<std::string, PersonValue>;
 
-/// The columns of the identity table that the placeholders of a SQL condition name, `:me` aside.
-std::set<std::string> personColumnsIn(std::string_view condition);
-
 /// The condition without its comments, and with a typed literal for each placeholder outside its strings.
 /// Throws std::out_of_range, naming the column, where the person lacks it.
 std::string conditionFor(std::string_view condition, const Persona& persona, const Person& person);

@@ -14,4 +14,10 @@ std::string Name::sql() const
     return sql::quoteIdentifier(schema) + "." + sql::quoteIdentifier(name);
 }
 
+const Grant* TableRule::grantFor(const Persona& persona, model::Operation operation) const
+{
+    const auto found = grants.find({persona.name, operation});
+    return found == grants.end() ? nullptr : &found->second;
+}
+
 } // namespace countersign::access

@@ -55,6 +55,9 @@ struct TableRule {
     /// By persona and operation. What is not here is forbidden, and that includes what the file sets to false.
     std::map<std::pair<std::string, model::Operation>, Grant> grants;
     std::size_t line = 0;
+
+    /// Null for what is forbidden.
+    [[nodiscard]] const Grant* grantFor(const Persona& persona, model::Operation operation) const;
 };
 
 struct FunctionRule {

@@ -17,6 +17,8 @@ struct NodeKey {
     /// The types that a routine or an operator takes.
     std::string arguments;
 
+    static NodeKey ofRole(const std::string& role) { return {Kind::Role, {"", role}, ""}; }
+
     auto operator<=>(const NodeKey&) const = default;
 };
 

@@ -84,7 +84,7 @@ bool isAltered(const Persona& persona, const NodeKeys& affected)
     const bool carriesColumns =
         takesColumn(persona.claims) ||
         std::ranges::any_of(persona.settings, [&](const auto& setting) { return takesColumn(setting.second); });
-    return affected.contains({NodeKey::Kind::Role, {"", persona.role}, ""}) ||
+    return affected.contains(NodeKey::ofRole(persona.role)) ||
            (carriesColumns && persona.identity && affected.contains({.name = persona.identity->table}));
 }
 
@@ -114,7 +114,7 @@ Scope scopeOfChange(const Graph& before, const Graph& after, const Rules& rules,
 {
     Scope scope{.changed = differences(before, after)};
     for (const auto& role : widenedRoles) {
-        scope.changed.insert({NodeKey::Kind::Role, {"", role}, ""});
+        scope.changed.insert(NodeKey::ofRole(role));
     }
     auto affected = dependentsOf(scope.changed, before, rules);
     affected.merge(dependentsOf(scope.changed, after, rules));

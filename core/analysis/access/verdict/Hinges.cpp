@@ -119,8 +119,8 @@ private:
     /// Personas act under their roles, so those are no mere constants.
     [[nodiscard]] bool isVaried(const std::string& constant) const
     {
-        return m_facts.after.schema.graph.find({NodeKey::Kind::Role, {"", constant}, ""}) != nullptr ||
-               isClaimed(constant) || std::ranges::any_of(m_facts.rules().personas, [&](const Persona& persona) {
+        return m_facts.after.schema.graph.find(NodeKey::ofRole(constant)) != nullptr || isClaimed(constant) ||
+               std::ranges::any_of(m_facts.rules().personas, [&](const Persona& persona) {
                    return std::ranges::any_of(persona.settings,
                                               [&](const auto& entry) { return entry.second == constant; });
                });

@@ -110,7 +110,7 @@ private:
     {
         const auto code = readCode(condition);
         const auto isOtherRole = [&](const std::string& constant) {
-            return m_graph.find({NodeKey::Kind::Role, {"", constant}, ""}) != nullptr &&
+            return m_graph.find(NodeKey::ofRole(constant)) != nullptr &&
                    std::ranges::count(m_facts.rules().personas, constant, &Persona::role) == 0;
         };
         const auto results = m_after.conditions.find(condition);

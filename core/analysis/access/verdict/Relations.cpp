@@ -1,6 +1,7 @@
 #include "access/probe/Session.h"
 #include "access/scope/Baseline.h"
 #include "access/verdict/Case.h"
+#include "model/Names.h"
 
 #include <fmt/format.h>
 
@@ -176,7 +177,7 @@ private:
         const auto& persona = *std::ranges::find(m_facts.rules().personas, key.first, &Persona::name);
         const Actor actor{.persona = &persona};
         const auto remark = fmt::format("Rule (line {}): grants {}.{}", rule->second.grants.at(key).line, key.first,
-                                        keywordOf(key.second));
+                                        model::nameOf(key.second));
         m_opinion.add({model::FindingKind::Lockout,
                        fmt::format("{} cannot {} rows of {}, which the rules grant: the change drops or renames it.",
                                    key.first, verbOf(key.second), m_name.text()),

@@ -65,7 +65,7 @@ void doubtPersona(const Case& facts, Opinion& opinion, const Persona& persona)
             return cell.first.first == persona.name && cell.second.isUntested;
         });
     };
-    const NodeKey role{NodeKey::Kind::Role, {"", persona.role}, ""};
+    const auto role = NodeKey::ofRole(persona.role);
     if (uncast.contains(persona.name) && (facts.isStanding || !facts.before.survey.uncast.contains(persona.name) ||
                                           std::ranges::any_of(facts.after.survey.relations, isUntested))) {
         opinion.addGap(fmt::format("Nobody could act as {}: {}.", persona.name, uncast.at(persona.name)));
@@ -87,7 +87,7 @@ void doubtPersona(const Case& facts, Opinion& opinion, const Persona& persona)
     for (const auto& [holder, powers] : facts.after.withheld) {
         for (const auto* const power : {"SUPERUSER", "pg_read_all_data", "pg_write_all_data"}) {
             if (powers.contains(power) &&
-                facts.after.schema.graph.closureOf({role}).contains({NodeKey::Kind::Role, {"", holder}, ""})) {
+                facts.after.schema.graph.closureOf({role}).contains(NodeKey::ofRole(holder))) {
                 opinion.addGap(fmt::format("The persona {} has {} through the role {}, which the twin cannot try.",
                                            persona.name, power, holder));
             }

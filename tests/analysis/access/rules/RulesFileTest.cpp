@@ -136,7 +136,6 @@ private slots:
         const std::string condition = R"(a=:me and b = :me."boss" and c = ':me' and d::me /* :me.x */ -- end)";
         QCOMPARE(conditionFor(condition, persona, person).c_str(),
                  "a=('o''x'::text) and b = (NULL::uuid) and c = ':me' and d::me");
-        QVERIFY(personColumnsIn(condition) == std::set<std::string>{"boss"});
         const auto settings = settingsFor(persona, person);
         QCOMPARE(settings.at("app.key").c_str(), "t_o'x//:member");
         // moc misreads an apostrophe in a raw string.

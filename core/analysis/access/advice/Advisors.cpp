@@ -2,6 +2,7 @@
 
 #include "access/advice/PolicyCalls.h"
 #include "embedded/advice.h"
+#include "profile/SignIn.h"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +15,7 @@ struct Advisor {
     std::string_view name;
     model::LintCategory category;
     model::LintLevel level;
-    /// Selects a relation and a message, from the catalog and from what scope.sql and supabase.sql define.
+    /// Selects a relation and a message, from the catalog and from what scope.sql and sign_in.sql define.
     std::string_view query;
     /// Has the last word on a row, where SQL cannot.
     bool (*confirms)(const postgres::Row&) = nullptr;
@@ -53,16 +54,16 @@ constexpr auto advisors = [] {
 std::string statementOf(const Advisor& advisor)
 {
     std::string statement = "with\n";
-    statement.append(embedded::advice::scope).append(",\n").append(embedded::advice::supabase);
+    statement.append(embedded::advice::scope).append(",\n").append(embedded::advice::signIn);
     return statement.append("select * from (\n").append(advisor.query).append(") advice");
 }
 
 /// Pairs of relation and message, in an order that no collation or plan decides.
 std::set<std::pair<std::string, std::string>> consult(const Advisor& advisor, postgres::Backend& backend,
-                                                      const std::string& roles)
+                                                      const std::vector<postgres::Value>& parameters)
 {
     std::set<std::pair<std::string, std::string>> found;
-    for (const postgres::Row& row : backend.query(statementOf(advisor), {roles}).rows) {
+    for (const postgres::Row& row : backend.query(statementOf(advisor), parameters).rows) {
         if (advisor.confirms == nullptr || advisor.confirms(row)) {
             found.emplace(row.at(0).value_or(""), row.at(1).value_or(""));
         }
@@ -74,10 +75,13 @@ std::set<std::pair<std::string, std::string>> consult(const Advisor& advisor, po
 
 std::vector<model::Finding> advise(postgres::Backend& backend, const std::set<std::string>& roles)
 {
-    const std::string rolesAsJson = nlohmann::json(roles).dump();
+    const profile::SignIn& signIn = profile::signIn();
+    const std::vector<postgres::Value> parameters{
+        nlohmann::json(roles).dump(), signIn.schema,         signIn.accounts,
+        signIn.editableClaim,         signIn.editableColumn, signIn.protectedClaim};
     std::vector<model::Finding> findings;
     for (const Advisor& advisor : advisors) {
-        for (const auto& [relation, message] : consult(advisor, backend, rolesAsJson)) {
+        for (const auto& [relation, message] : consult(advisor, backend, parameters)) {
             model::Finding& finding = findings.emplace_back();
             finding.kind = model::FindingKind::Advice;
             finding.message = message;

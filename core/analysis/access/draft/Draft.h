@@ -6,8 +6,8 @@
 /// These only read the catalog, so they may run on a target. They throw QueryError or ConnectionError.
 namespace countersign::access {
 
-/// Who seems to use the database: Supabase's API roles, roles whose policies read a tenant setting, and other roles
-/// that hold grants and are subject to row security.
+/// Who seems to use the database: the API roles of profile::SignIn, roles whose policies read a tenant setting, and
+/// other roles that hold grants and are subject to row security.
 std::vector<Persona> detectPersonas(postgres::Backend& backend);
 
 /// A whole rules file. What was read off today's policies and grants is marked as unconfirmed.

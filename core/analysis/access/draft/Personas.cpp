@@ -2,6 +2,7 @@
 
 #include "access/draft/Inputs.h"
 #include "access/rules/Placeholders.h"
+#include "profile/SignIn.h"
 
 #include <nlohmann/json.hpp>
 
@@ -87,28 +88,28 @@ Persona personaFor(const std::string& role, std::optional<Identity> identity, nl
     return persona;
 }
 
-Persona supabaseMember(Source& source)
+Persona visitorOf(const profile::SignIn& signIn)
 {
-    const Identity users{{"auth", "users"}, "id"};
-    nlohmann::json claims{{"role", "authenticated"}};
-    const bool hasUsers = source.column(users).has_value();
-    if (hasUsers) {
-        claims["sub"] = ":me";
-    }
-    if (source.column({users.table, "email"}) &&
-        inputsOfPolicies("authenticated", source).contains({SessionInput::Kind::Claim, "email"})) {
-        claims["email"] = ":me.email";
-    }
-    Persona member = personaFor("authenticated", hasUsers ? std::optional(users) : std::nullopt, claims, source);
-    member.name = "member";
-    return member;
+    const nlohmann::json claims{{"role", signIn.visitorRole}};
+    return {.name = "visitor", .role = signIn.visitorRole, .claims = claims.dump()};
 }
 
-/// The platform's own services, which no API client acts as.
-bool isSupabaseService(const std::string& role)
+Persona memberOf(const profile::SignIn& signIn, Source& source)
 {
-    return role.starts_with("supabase_") || role.starts_with("pgsodium_") || role == "authenticator" ||
-           role == "dashboard_user" || role == "pgbouncer" || role == "postgres" || role == "service_role";
+    const Identity accounts{{signIn.schema, signIn.accounts}, signIn.idColumn};
+    nlohmann::json claims{{"role", signIn.memberRole}};
+    const bool hasAccounts = source.column(accounts).has_value();
+    if (hasAccounts) {
+        claims["sub"] = ":me";
+    }
+    if (source.column({accounts.table, signIn.emailColumn}) &&
+        inputsOfPolicies(signIn.memberRole, source).contains({SessionInput::Kind::Claim, signIn.emailColumn})) {
+        claims[signIn.emailColumn] = ":me." + signIn.emailColumn;
+    }
+    Persona member =
+        personaFor(signIn.memberRole, hasAccounts ? std::optional(accounts) : std::nullopt, claims, source);
+    member.name = "member";
+    return member;
 }
 
 } // namespace
@@ -117,14 +118,15 @@ std::vector<Persona> personasOf(Source& source)
 {
     std::vector<std::string> roles = source.boundRoles();
     std::vector<Persona> personas;
-    if (!source.functions({"auth"}, "uid").empty()) {
-        if (std::erase(roles, "anon") > 0) {
-            personas.push_back({.name = "visitor", .role = "anon", .claims = R"({"role":"anon"})"});
+    const profile::SignIn& signIn = profile::signIn();
+    if (!source.functions({signIn.schema}, signIn.idFunction).empty()) {
+        if (std::erase(roles, signIn.visitorRole) > 0) {
+            personas.push_back(visitorOf(signIn));
         }
-        if (std::erase(roles, "authenticated") > 0) {
-            personas.push_back(supabaseMember(source));
+        if (std::erase(roles, signIn.memberRole) > 0) {
+            personas.push_back(memberOf(signIn, source));
         }
-        std::erase_if(roles, isSupabaseService);
+        std::erase_if(roles, [&](const std::string& role) { return signIn.isService(role); });
     }
     for (const std::string& role : roles) {
         Persona persona = personaFor(role, std::nullopt, nlohmann::json::object(), source);

@@ -1,6 +1,7 @@
 #include "access/draft/SessionValues.h"
 
 #include "access/rules/Placeholders.h"
+#include "profile/SignIn.h"
 #include "sql/Quoting.h"
 
 #include <fmt/core.h>
@@ -20,7 +21,7 @@ bool isCallOf(sql::Node node, std::string_view schema, std::string_view name)
 
 std::optional<std::string> settingReadBy(sql::Node node)
 {
-    if (isCallOf(node, "auth", "jwt") && !node["args"]) {
+    if (isCallOf(node, profile::signIn().schema, profile::signIn().claimsFunction) && !node["args"]) {
         return std::string(claimsSetting);
     }
     const sql::Node name = withoutCasts(node["args"].at(0));
@@ -88,8 +89,8 @@ std::optional<SessionInput> inputReadBy(sql::Node node)
     if (const auto setting = settingReadBy(node)) {
         return SessionInput{Setting, *setting};
     }
-    for (const auto& [function, claim] : {std::pair("uid", "sub"), {"role", "role"}, {"email", "email"}}) {
-        if (isCallOf(node, "auth", function) && !node["args"]) {
+    for (const auto& [function, claim] : profile::signIn().claimFunctions) {
+        if (isCallOf(node, profile::signIn().schema, function) && !node["args"]) {
             return SessionInput{Claim, claim};
         }
     }

@@ -14,7 +14,7 @@ struct SessionInput {
     auto operator<=>(const SessionInput&) const = default;
 };
 
-/// What this very node reads: `current_setting('x')`, `CLAIMS ->> 'x'`, or one of Supabase's `auth` functions.
+/// What this very node reads: `current_setting('x')`, `CLAIMS ->> 'x'`, or a function of profile::SignIn.
 std::optional<SessionInput> inputReadBy(sql::Node node);
 
 /// What a persona's session holds, as SQL with placeholders.

@@ -1,5 +1,6 @@
 #include "access/verdict/Hinges.h"
 #include "access/probe/Cast.h"
+#include "profile/SignIn.h"
 #include "sql/Scanner.h"
 
 #include <fmt/format.h>
@@ -35,8 +36,9 @@ public:
 
     std::vector<std::string> find()
     {
-        if (m_code.claims.contains("user_metadata") || m_code.words.contains("raw_user_meta_data") ||
-            m_code.constants.contains("user_metadata")) {
+        const profile::SignIn& signIn = profile::signIn();
+        if (m_code.claims.contains(signIn.editableClaim) || m_code.words.contains(signIn.editableColumn) ||
+            m_code.constants.contains(signIn.editableClaim)) {
             m_hinges.emplace_back("trusts metadata that users can edit themselves");
             return m_hinges;
         }

@@ -1,4 +1,5 @@
 #include "access/verdict/Case.h"
+#include "profile/SignIn.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -41,7 +42,8 @@ std::string verbsInWords(std::vector<std::string_view> verbs)
 /// A persona that proves nothing about itself, under the role that an API gives to strangers.
 bool isAnyone(const Persona& persona)
 {
-    return !persona.identity && persona.settings.empty() && persona.role.find("anon") != std::string::npos;
+    return !persona.identity && persona.settings.empty() &&
+           persona.role.find(profile::signIn().visitorRole) != std::string::npos;
 }
 
 std::optional<Observation> observe(const Name& name, const RelationSurvey& relation, const Persona& persona)

@@ -17,18 +17,6 @@ namespace queries = embedded::catalog;
 
 using Schemas = std::unordered_map<Oid, std::string>;
 
-std::vector<std::string> columnNames(const Relation& relation, const std::vector<Oid>& numbers)
-{
-    std::vector<std::string> names;
-    for (const Oid number : numbers) {
-        const auto column = std::ranges::find(relation.columns, static_cast<int>(number), &Column::number);
-        if (column != relation.columns.end()) {
-            names.push_back(column->name);
-        }
-    }
-    return names;
-}
-
 /// `letters` spells Select, Insert, Update and Delete as the catalog in question does.
 std::optional<Command> commandOf(char letter, std::string_view letters)
 {
@@ -77,7 +65,7 @@ public:
             std::ranges::copy(row.numbers(), std::back_inserter(code.functions));
         });
         extend(m_contents.relations, queries::rules, [](Relation& relation, Fields& row) {
-            relation.rules.push_back({row.text(), commandOf(row.letter(), "1324").value(), row.flag(), row.code()});
+            relation.rules.push_back({row.text(), commandOf(row.letter(), "1324").value(), row.code()});
         });
         extend(m_contents.relations, queries::policies, [](Relation& relation, Fields& row) {
             relation.policies.push_back({row.text(), commandOf(row.letter(), "rawd"), row.code()});
@@ -136,8 +124,8 @@ private:
         fill(m_contents.operators, queries::operators, readOperator);
         fill(m_contents.types, queries::types, readType);
         extend(m_contents.relations, queries::columns, [](Relation& relation, Fields& row) {
-            relation.columns.push_back({row.text(), static_cast<int>(row.number()), row.number(), row.flag(),
-                                        row.flag(), row.flag(), row.optionalCode()});
+            relation.columns.push_back(
+                {row.text(), static_cast<int>(row.number()), row.number(), row.flag(), row.optionalCode()});
         });
     }
 
@@ -145,9 +133,7 @@ private:
     {
         relation.kind = row.letter<RelationKind>();
         relation.rowType = row.number();
-        relation.isPartition = row.flag();
         relation.hasRowSecurity = row.flag();
-        relation.forcesRowSecurity = row.flag();
         relation.foreignHandler = row.number();
         relation.runsProgram = row.flag();
     }
@@ -166,7 +152,6 @@ private:
         function.isVariadic = row.flag();
         function.isSecurityDefiner = row.flag();
         function.extension = row.text();
-        function.belongsToExtension = !function.extension.empty();
         function.supportFunctions = row.numbers();
     }
 
@@ -174,7 +159,6 @@ private:
     {
         item.left = row.number();
         item.right = row.number();
-        item.result = row.number();
         item.function = row.number();
         item.substitutes = row.numbers();
     }
@@ -191,7 +175,7 @@ private:
 
     static void addTrigger(Relation& relation, Fields& row)
     {
-        enum Bit : Oid { ForEachRow = 1, Before = 2, Insert = 4, Delete = 8, Update = 16, Truncate = 32, Instead = 64 };
+        enum Bit : Oid { Before = 2, Insert = 4, Delete = 8, Update = 16, Truncate = 32, Instead = 64 };
         Trigger& trigger = relation.triggers.emplace_back(Trigger{.name = row.text(), .function = row.number()});
         const Oid bits = row.number();
         for (const auto& [bit, command] : {std::pair{Insert, Command::Insert},
@@ -204,7 +188,6 @@ private:
         }
         trigger.isInstead = (bits & Instead) != 0;
         trigger.isBefore = (bits & Before) != 0;
-        trigger.isForEachRow = (bits & ForEachRow) != 0;
         trigger.condition = row.code();
         trigger.hasCredentials = row.flag();
     }
@@ -219,27 +202,8 @@ private:
             domain->checks.push_back(std::move(check));
         } else if (relation && kind == 'c') {
             relation->checks.push_back(std::move(check));
-        } else if (relation) {
-            ForeignKey key{
-                .name = row.text(), .relation = relation->oid, .columns = columnNames(*relation, row.numbers())};
-            if (kind == 'p') {
-                relation->primaryKey = std::move(key.columns);
-            } else {
-                addForeignKey(*relation, std::move(key), row);
-            }
-        }
-    }
-
-    void addForeignKey(Relation& relation, ForeignKey key, Fields& row)
-    {
-        if (Relation* referenced = m_contents.relations.find(row.number())) {
-            key.referencedRelation = referenced->oid;
-            key.referencedColumns = columnNames(*referenced, row.numbers());
-            key.onUpdate = row.letter<KeyAction>();
-            key.onDelete = row.letter<KeyAction>();
-            key.isInherited = row.flag();
-            referenced->referencedBy.push_back(key);
-            relation.foreignKeys.push_back(std::move(key));
+        } else if (Relation* referenced = relation ? m_contents.relations.find(row.number()) : nullptr) {
+            referenced->referencedBy.push_back({relation->oid, row.letter<KeyAction>(), row.letter<KeyAction>()});
         }
     }
 

@@ -72,8 +72,6 @@ struct Column {
     std::string name;
     int number = 0;
     Oid type = 0;
-    bool isNotNull = false;
-    bool isIdentity = false;
     bool isGenerated = false;
     /// Its default, or what generates it.
     RareCode defaultValue;
@@ -82,7 +80,6 @@ struct Column {
 struct Rule {
     std::string name;
     Command event = Command::Select;
-    bool isInstead = false;
     Code code;
 };
 
@@ -93,7 +90,6 @@ struct Trigger {
     std::vector<Command> events;
     bool isInstead = false;
     bool isBefore = false;
-    bool isForEachRow = false;
     Code condition;
     /// Its arguments name a header or parameter that carries a credential. They are not loaded themselves.
     bool hasCredentials = false;
@@ -109,15 +105,10 @@ struct Policy {
 enum class KeyAction : char { NoAction = 'a', Restrict = 'r', Cascade = 'c', SetNull = 'n', SetDefault = 'd' };
 
 struct ForeignKey {
-    std::string name;
+    /// The relation that refers.
     Oid relation = 0;
-    std::vector<std::string> columns;
-    Oid referencedRelation = 0;
-    std::vector<std::string> referencedColumns;
     KeyAction onUpdate = KeyAction::NoAction;
     KeyAction onDelete = KeyAction::NoAction;
-    /// The server's copy, for a partition on either side, of a key that was declared on a partitioned table.
-    bool isInherited = false;
 };
 
 enum class RelationKind : char {
@@ -137,14 +128,11 @@ enum class RelationKind : char {
 struct Relation : Object {
     RelationKind kind = RelationKind::Table;
     Oid rowType = 0;
-    bool isPartition = false;
     bool hasRowSecurity = false;
-    bool forcesRowSecurity = false;
     /// For a foreign table: the function that handles its wrapper, and whether it is told to run a program.
     Oid foreignHandler = 0;
     bool runsProgram = false;
     std::vector<Column> columns;
-    std::vector<std::string> primaryKey;
     /// By partitioning or inheritance, one level each way.
     std::vector<Oid> parents;
     std::vector<Oid> children;
@@ -155,7 +143,6 @@ struct Relation : Object {
     std::vector<Rule> rules;
     std::vector<Trigger> triggers;
     std::vector<Policy> policies;
-    std::vector<ForeignKey> foreignKeys;
     /// The foreign keys that point at it.
     std::vector<ForeignKey> referencedBy;
 
@@ -186,11 +173,10 @@ struct Function : Object {
     RareCode argumentDefaults;
     bool isVariadic = false;
     bool isSecurityDefiner = false;
-    bool belongsToExtension = false;
     std::vector<Setting> settings;
     /// For an aggregate: its transition, final and other functions.
     std::vector<Oid> supportFunctions;
-    /// The name of the extension that it belongs to.
+    /// The name of the extension that it belongs to, if any.
     std::string extension;
 };
 
@@ -198,7 +184,6 @@ struct Operator : Object {
     /// 0 for a prefix operator.
     Oid left = 0;
     Oid right = 0;
-    Oid result = 0;
     Oid function = 0;
     /// The commutator and negator, which the planner may use in its place.
     std::vector<Oid> substitutes;

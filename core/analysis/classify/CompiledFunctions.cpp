@@ -115,7 +115,7 @@ std::optional<Conduct> conductOf(const catalog::Function& function, const catalo
                    ? harmless
                    : conductOfAlias(function, snapshot);
     }
-    if (language == "c" && function.belongsToExtension) {
+    if (language == "c" && !function.extension.empty()) {
         return conductOfExtension(function);
     }
     return Conduct{StatementClass::Opaque, "is written in a language that the gate cannot read"};

@@ -1,4 +1,4 @@
-select a.attrelid, a.attname, a.attnum, a.atttypid, a.attnotnull, a.attidentity <> '', a.attgenerated <> '', d.adbin
+select a.attrelid, a.attname, a.attnum, a.atttypid, a.attgenerated <> '', d.adbin
 from pg_attribute a
 join pg_class c on c.oid = a.attrelid and c.relkind not in ('i', 'I', 't')
 left join pg_attrdef d on d.adrelid = a.attrelid and d.adnum = a.attnum

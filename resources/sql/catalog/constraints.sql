@@ -1,5 +1,4 @@
-select conrelid, contypid, contype, conbin, conname, conkey, confrelid, confkey, confupdtype, confdeltype,
-       conparentid <> 0
+select conrelid, contypid, contype, conbin, confrelid, confupdtype, confdeltype
 from pg_constraint
-where oid between $1 and $2 and contype in ('c', 'f', 'p')
+where oid between $1 and $2 and contype in ('c', 'f')
 order by oid

@@ -1,3 +1,3 @@
-select oid, oprnamespace, oprname, oprleft, oprright, oprresult, oprcode::oid, array[oprcom, oprnegate]
+select oid, oprnamespace, oprname, oprleft, oprright, oprcode::oid, array[oprcom, oprnegate]
 from pg_operator
 where oid between $1 and $2

@@ -1,5 +1,5 @@
-select c.oid, c.relnamespace, c.relname, c.relkind, c.reltype, c.relispartition, c.relrowsecurity,
-       c.relforcerowsecurity, w.fdwhandler, exists (select from unnest(f.ftoptions) o where o like 'program=%')
+select c.oid, c.relnamespace, c.relname, c.relkind, c.reltype, c.relrowsecurity, w.fdwhandler,
+       exists (select from unnest(f.ftoptions) o where o like 'program=%')
 from pg_class c
 left join pg_foreign_table f on f.ftrelid = c.oid
 left join pg_foreign_server s on s.oid = f.ftserver

@@ -165,10 +165,7 @@ std::vector<Gap> GapRegister::gaps() const
 
 std::shared_ptr<void> GapRegister::listen(Listener listener)
 {
-    auto subscription = std::make_shared<Listener>(std::move(listener));
-    std::erase_if(m_listeners, [](const auto& earlier) { return earlier.expired(); });
-    m_listeners.emplace_back(subscription);
-    return subscription;
+    return m_listeners.add(std::move(listener));
 }
 
 void GapRegister::tick()
@@ -265,11 +262,7 @@ void GapRegister::record(const std::string& id, ledger::Event event)
 
 void GapRegister::announce() const
 {
-    for (const auto& weak : std::vector(m_listeners)) {
-        if (const auto listener = weak.lock()) {
-            (*listener)(m_gaps.size());
-        }
-    }
+    m_listeners.tell(m_gaps.size());
 }
 
 } // namespace countersign::oversight

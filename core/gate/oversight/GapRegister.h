@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ledger/Reader.h"
+#include "queue/Listeners.h"
 #include "queue/Recorder.h"
 #include "signing/VerifiedAct.h"
 
@@ -88,7 +89,7 @@ private:
     std::map<std::string, std::size_t> m_underWay;
     /// The questions that have ended, until the ledger has that.
     std::map<std::string, ledger::GapRecord> m_ending;
-    std::vector<std::weak_ptr<Listener>> m_listeners;
+    queue::Listeners<std::size_t> m_listeners;
     queue::Recorder m_recorder;
 };
 

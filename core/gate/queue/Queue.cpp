@@ -38,7 +38,7 @@ void Queue::enrol(signing::Approvers approvers)
 {
     m_approvers = std::move(approvers);
     recordConfiguration();
-    announceFreezes();
+    m_freezeListeners.tell();
     for (const auto& ticket : m_tickets) {
         if (ticket->phase >= Phase::Running) {
             continue;
@@ -225,10 +225,7 @@ std::optional<LiveRecord> Queue::record(const model::RequestId& id) const
 
 std::shared_ptr<void> Queue::listen(Listener listener)
 {
-    auto subscription = std::make_shared<Listener>(std::move(listener));
-    std::erase_if(m_listeners, [](const auto& earlier) { return earlier.expired(); });
-    m_listeners.emplace_back(subscription);
-    return subscription;
+    return m_listeners.add(std::move(listener));
 }
 
 Queue::TicketPtr Queue::find(const model::RequestId& id) const

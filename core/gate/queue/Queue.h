@@ -2,6 +2,7 @@
 
 #include "config/Config.h"
 #include "queue/Freezes.h"
+#include "queue/Listeners.h"
 #include "queue/LiveRecord.h"
 #include "queue/Recorder.h"
 #include "queue/Waiter.h"
@@ -131,7 +132,6 @@ private:
     void recordOutcome(const TicketPtr& ticket, const model::Outcome& outcome, os::Job attempted);
     void recordConfiguration();
     void announce(Ticket& ticket);
-    void announceFreezes() const;
 
     std::string m_gate;
     os::Clock m_clock;
@@ -146,8 +146,8 @@ private:
     std::deque<model::RequestRecord> m_ended;
     /// Appends that failed, and are worth another try.
     std::vector<os::Job> m_retries;
-    std::vector<std::weak_ptr<Listener>> m_listeners;
-    std::vector<std::weak_ptr<os::Job>> m_freezeListeners;
+    Listeners<model::RequestSummary> m_listeners;
+    Listeners<> m_freezeListeners;
     Freezes m_freezes;
     Recorder m_recorder;
 };

@@ -17,7 +17,7 @@ std::size_t Queue::enforce(const signing::VerifiedAct& act)
             ++withdrawn;
         }
     }
-    announceFreezes();
+    m_freezeListeners.tell();
     return withdrawn;
 }
 
@@ -48,19 +48,7 @@ std::vector<std::string> Queue::agents() const
 
 std::shared_ptr<void> Queue::listenToFreezes(os::Job listener)
 {
-    auto subscription = std::make_shared<os::Job>(std::move(listener));
-    std::erase_if(m_freezeListeners, [](const auto& earlier) { return earlier.expired(); });
-    m_freezeListeners.emplace_back(subscription);
-    return subscription;
-}
-
-void Queue::announceFreezes() const
-{
-    for (const auto& weak : std::vector(m_freezeListeners)) {
-        if (const auto listener = weak.lock()) {
-            (*listener)();
-        }
-    }
+    return m_freezeListeners.add(std::move(listener));
 }
 
 } // namespace countersign::queue

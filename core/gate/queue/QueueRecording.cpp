@@ -177,11 +177,7 @@ void Queue::announce(Ticket& ticket)
     const auto& summary = ticket.record.summary;
     spdlog::info("request {} of {} on {}: {}{}", summary.id, summary.agent, summary.target, nameOf(summary.state),
                  summary.isAwaited || ticket.record.outcome ? "" : ", with no client waiting");
-    for (const auto& weak : std::vector(m_listeners)) {
-        if (const auto listener = weak.lock()) {
-            (*listener)(summary);
-        }
-    }
+    m_listeners.tell(summary);
 }
 
 } // namespace countersign::queue

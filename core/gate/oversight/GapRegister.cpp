@@ -149,13 +149,11 @@ bool GapRegister::closeBy(const model::Act& act, const std::string& approver)
 
 void GapRegister::whenRecorded(const std::string& id, std::function<void(bool)> done)
 {
-    m_recorder.afterAppends([this, id, tell = std::move(done)] {
-        if (m_underWay.contains(id)) {
-            whenRecorded(id, tell);
-        } else {
-            tell(!m_unrecorded.contains(id));
-        }
-    });
+    if (const auto underWay = m_underWay.find(id); underWay != m_underWay.end()) {
+        underWay->second.waiting.push_back(std::move(done));
+    } else {
+        m_recorder.post(std::bind_front(std::move(done), !m_unrecorded.contains(id)));
+    }
 }
 
 std::vector<Gap> GapRegister::gaps() const
@@ -246,15 +244,20 @@ bool GapRegister::closeIf(const std::function<bool(const Gap&)>& isClosed, const
 void GapRegister::record(const std::string& id, ledger::Event event)
 {
     m_unrecorded.erase(id);
-    ++m_underWay[id];
+    ++m_underWay[id].events;
     auto continuation = [this, id, event](const ledger::Failure& failure) {
-        if (--m_underWay[id] == 0) {
-            m_underWay.erase(id);
-            if (failure) {
-                m_unrecorded.emplace(id, event);
-            } else {
-                m_ending.erase(id);
-            }
+        if (--m_underWay[id].events > 0) {
+            return;
+        }
+        const auto waiting = std::move(m_underWay[id].waiting);
+        m_underWay.erase(id);
+        if (failure) {
+            m_unrecorded.emplace(id, event);
+        } else {
+            m_ending.erase(id);
+        }
+        for (const auto& done : waiting) {
+            done(!failure);
         }
     };
     m_recorder.append(std::move(event), std::move(continuation));

@@ -70,6 +70,12 @@ private:
         [[nodiscard]] bool covers(const model::Finding& finding) const;
     };
 
+    /// A gap's events that are on their way to the ledger, and who waits for the last of them.
+    struct UnderWay {
+        std::size_t events = 0;
+        std::vector<std::function<void(bool isRecorded)>> waiting;
+    };
+
     void note(const model::Gap& sighting, const model::Access& access);
     [[nodiscard]] bool awaitsRule(const model::Gap& gap) const;
     void open(model::Gap gap);
@@ -85,8 +91,8 @@ private:
     std::map<std::string, Coverage> m_coverage;
     /// For each gap, its last event if the ledger could not take that.
     std::map<std::string, ledger::Event> m_unrecorded;
-    /// For each gap, how many of its events are on their way to the ledger.
-    std::map<std::string, std::size_t> m_underWay;
+    /// By gap.
+    std::map<std::string, UnderWay> m_underWay;
     /// The questions that have ended, until the ledger has that.
     std::map<std::string, ledger::GapRecord> m_ending;
     queue::Listeners<std::size_t> m_listeners;

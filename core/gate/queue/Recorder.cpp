@@ -58,19 +58,4 @@ void Recorder::post(os::Job job)
     m_channel->executor(std::move(job));
 }
 
-void Recorder::afterAppends(os::Job job)
-{
-    auto& continuations = m_channel->continuations;
-    if (continuations.empty()) {
-        post(std::move(job));
-        return;
-    }
-    continuations.back() = [last = std::move(continuations.back()), next = std::move(job)](const auto& failure) {
-        if (last) {
-            last(failure);
-        }
-        next();
-    };
-}
-
 } // namespace countersign::queue

@@ -20,8 +20,6 @@ public:
     /// Continuations run in the order of their events.
     void append(ledger::Event event, ledger::Ledger::Callback continuation = {});
     void post(os::Job job);
-    /// Runs a job once all that has been appended so far has had its continuation.
-    void afterAppends(os::Job job);
 
 private:
     struct Channel;

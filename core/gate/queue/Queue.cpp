@@ -1,5 +1,6 @@
 #include "queue/Queue.h"
 
+#include "config/Lookups.h"
 #include "ledger/Reader.h"
 #include "ledger/Replay.h"
 #include "model/Encoding.h"
@@ -236,13 +237,10 @@ Queue::TicketPtr Queue::find(const model::RequestId& id) const
 
 std::optional<std::string> Queue::whyNotAllowed(const model::Request& request) const
 {
-    const auto agent = m_config.agents.find(request.agent.name);
-    const auto target = m_config.targets.find(request.target.name);
-    if (agent == m_config.agents.end() || target == m_config.targets.end() ||
-        std::ranges::count(agent->second.targets, request.target.name) == 0) {
+    if (!config::mayReach(m_config, request.agent.name, request.target.name)) {
         return fmt::format("Agent {} may no longer reach target {}.", request.agent.name, request.target.name);
     }
-    if (target->second.mode == model::Mode::ReadOnly) {
+    if (m_config.targets.at(request.target.name).mode == model::Mode::ReadOnly) {
         return fmt::format("Target {} is now read-only.", request.target.name);
     }
     return std::nullopt;

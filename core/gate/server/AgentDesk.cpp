@@ -2,6 +2,7 @@
 
 #include "access/Check.h"
 #include "access/advice/Explanations.h"
+#include "config/Lookups.h"
 #include "ledger/Reader.h"
 #include "model/AgentAnswers.h"
 #include "model/Encoding.h"
@@ -203,7 +204,7 @@ void AgentDesk::question(const std::string& id, Respond respond)
 
 std::filesystem::path AgentDesk::rulesFile() const
 {
-    return m_services.config.targets.at(m_identity.database).accessRules.value_or("");
+    return config::rulesFileOf(m_services.config, m_identity.database);
 }
 
 } // namespace countersign::server

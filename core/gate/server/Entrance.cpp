@@ -1,10 +1,9 @@
 #include "server/Entrance.h"
 
+#include "config/Lookups.h"
 #include "wire/SqlState.h"
 
 #include <spdlog/spdlog.h>
-
-#include <algorithm>
 
 namespace countersign::server {
 
@@ -56,10 +55,10 @@ bool Entrance::isLockedOut(const std::string& user) const
 bool Entrance::allows(const Grant& grant) const
 {
     const auto& config = m_services.config;
-    const auto agent = config.agents.find(grant.identity.user);
-    const auto target = config.targets.find(grant.identity.database);
-    return agent != config.agents.end() && target != config.targets.end() && agent->second.verifier == grant.verifier &&
-           target->second.url == grant.url && std::ranges::count(agent->second.targets, target->first) > 0;
+    const auto& identity = grant.identity;
+    return config::mayReach(config, identity.user, identity.database) &&
+           config.agents.at(identity.user).verifier == grant.verifier &&
+           config.targets.at(identity.database).url == grant.url;
 }
 
 session::Login::Event Entrance::admit(session::Identity identity)

@@ -1,11 +1,10 @@
 #include "server/Errand.h"
 
+#include "config/Lookups.h"
 #include "session/Errors.h"
 #include "wire/SqlState.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace countersign::server {
 
@@ -114,10 +113,8 @@ os::Executor Errand::executor()
 bool Errand::isAllowed() const
 {
     const auto& identity = m_brief.message.identity;
-    const auto agent = m_services.config.agents.find(identity.user);
-    const auto target = m_services.targets.find(identity.database);
-    return agent != m_services.config.agents.end() && target != m_services.targets.end() &&
-           target->second.url == m_url && std::ranges::count(agent->second.targets, identity.database) > 0;
+    return config::mayReach(m_services.config, identity.user, identity.database) &&
+           m_services.targets.at(identity.database).url == m_url;
 }
 
 void Errand::connect()

@@ -1,5 +1,6 @@
 #include "server/Lookout.h"
 
+#include "config/Lookups.h"
 #include "ledger/Reader.h"
 #include "signing/Digest.h"
 
@@ -30,7 +31,7 @@ void Lookout::configure()
             const auto last = ledger::Reader(m_services.ledger.path()).lastRules(name);
             m_recordedRules[name] = last ? last->sha256 : "";
         }
-        drift::Sentinel::Means means{target.twin, m_services.config.targets.at(name).accessRules.value_or("")};
+        drift::Sentinel::Means means{target.twin, config::rulesFileOf(m_services.config, name)};
         if (const auto known = m_posts.find(name); known != m_posts.end() && known->second.url == target.url) {
             known->second.sentinel->configure(std::move(means));
             posts.insert(m_posts.extract(known));

@@ -1,5 +1,7 @@
 #include "server/Reviewing.h"
 
+#include "config/Lookups.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -102,8 +104,7 @@ queue::Reviewer lastingReviewer(Services& services, session::SubjectPointer subj
     return [&services, kept = std::move(subject)](const model::RequestId& id) {
         // The queue ends the requests of a target that is no longer configured.
         const auto& name = kept->request.target.name;
-        startReview(services,
-                    {kept, services.targets.at(name), services.config.targets.at(name).accessRules.value_or("")},
+        startReview(services, {kept, services.targets.at(name), config::rulesFileOf(services.config, name)},
                     completerOf(services, id));
     };
 }

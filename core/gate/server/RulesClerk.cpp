@@ -1,5 +1,6 @@
 #include "server/RulesClerk.h"
 
+#include "config/Lookups.h"
 #include "server/RulesSaving.h"
 
 #include <fmt/core.h>
@@ -45,8 +46,7 @@ void RulesClerk::save(const model::SaveRules& deed, const std::string& approver,
         done(std::move(*refusal));
         return;
     }
-    m_saving.post([this, deed, approver, done,
-                   file = m_services.config.targets.at(deed.target).accessRules.value_or(""),
+    m_saving.post([this, deed, approver, done, file = config::rulesFileOf(m_services.config, deed.target),
                    reviewed = m_lookout.earlierRules(deed.target, deed.rulesSha256)] {
         m_services.networkThread([this, deed, approver, done, result = saveRules(file, deed, reviewed)] {
             if (const auto* saved = std::get_if<access::RulesFile>(&result)) {

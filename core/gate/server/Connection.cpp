@@ -1,5 +1,6 @@
 #include "server/Connection.h"
 
+#include "session/Errors.h"
 #include "wire/Crypto.h"
 #include "wire/SqlState.h"
 
@@ -244,9 +245,7 @@ void Connection::cancel()
 void Connection::reconfigure()
 {
     if (m_entrance.isRevoked()) {
-        handle([this] {
-            refuse(Diagnostic::fatal(sqlstate::adminShutdown, "the operator has changed this agent's login or target"));
-        });
+        handle([this] { refuse(session::errors::asFatal(session::errors::loginRevoked())); });
     } else if (m_session) {
         m_host->reconfigure();
     }
@@ -255,7 +254,7 @@ void Connection::reconfigure()
 void Connection::shutDown()
 {
     const auto alive = shared_from_this();
-    handle([this] { refuse(Diagnostic::fatal(sqlstate::adminShutdown, "the gate is shutting down")); });
+    handle([this] { refuse(session::errors::asFatal(session::errors::shuttingDown())); });
     close();
 }
 

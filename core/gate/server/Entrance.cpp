@@ -1,6 +1,7 @@
 #include "server/Entrance.h"
 
 #include "config/Lookups.h"
+#include "session/Errors.h"
 #include "wire/SqlState.h"
 
 #include <spdlog/spdlog.h>
@@ -115,10 +116,7 @@ void Entrance::connect(const os::Executor& post, std::function<void(std::shared_
 {
     const auto fail = [post, report = std::move(failed), name = identity().database](const std::string& cause) {
         spdlog::warn("Could not reach the target {}: {}", name, cause);
-        post([report, cause] {
-            report(wire::Diagnostic::fatal(wire::sqlstate::connectionFailure,
-                                           "the gate could not reach the target: " + cause));
-        });
+        post([report, cause] { report(session::errors::asFatal(session::errors::targetUnreachable(cause))); });
     };
     const auto clone = runRoute() ? runRoute()->clone : nullptr;
     const auto& destination = clone ? *clone : m_services.targets.at(identity().database);

@@ -2,9 +2,6 @@
 
 #include "config/Lookups.h"
 #include "session/Errors.h"
-#include "wire/SqlState.h"
-
-#include <fmt/core.h>
 
 namespace countersign::server {
 
@@ -95,7 +92,7 @@ void Errand::handle(const std::function<void()>& event)
             m_server->awaitBytes();
         }
     } catch (const std::exception& error) {
-        abort(wire::Diagnostic::error(wire::sqlstate::internalError, fmt::format("the gate failed: {}", error.what())));
+        abort(session::errors::gateFailed(error.what()));
     }
 }
 
@@ -127,10 +124,7 @@ void Errand::connect()
         return;
     }
     const auto fail = [this, post = executor()](const std::string& cause) {
-        post([this, cause] {
-            abort(wire::Diagnostic::error(wire::sqlstate::connectionFailure,
-                                          "the gate could not reach the target: " + cause));
-        });
+        post([this, cause] { abort(session::errors::targetUnreachable(cause)); });
     };
     const auto open = [this, fail, post = executor(), url = m_url, identity = m_brief.message.identity,
                        own = target.connections, place] {
@@ -233,8 +227,7 @@ void Errand::reconfigure()
 {
     handle([this] {
         if (!isAllowed()) {
-            abort(wire::Diagnostic::error(wire::sqlstate::adminShutdown,
-                                          "the operator has changed this agent's login or target"));
+            abort(session::errors::loginRevoked());
         } else if (m_host) {
             m_host->takeTerms();
         }
@@ -243,7 +236,7 @@ void Errand::reconfigure()
 
 void Errand::shutDown()
 {
-    handle([this] { abort(wire::Diagnostic::error(wire::sqlstate::adminShutdown, "the gate is shutting down")); });
+    handle([this] { abort(session::errors::shuttingDown()); });
 }
 
 } // namespace countersign::server

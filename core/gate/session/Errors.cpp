@@ -273,6 +273,27 @@ Diagnostic uninspectable(std::string_view cause)
                              "Nothing ran. Try again, and tell your user if it keeps happening.");
 }
 
+Diagnostic gateFailed(std::string_view cause)
+{
+    return Diagnostic::error(sqlstate::internalError, fmt::format("the gate failed: {}", cause));
+}
+
+Diagnostic shuttingDown()
+{
+    return Diagnostic::error(sqlstate::adminShutdown, "the gate is shutting down");
+}
+
+Diagnostic loginRevoked()
+{
+    return Diagnostic::error(sqlstate::adminShutdown, "the operator has changed this agent's login or target");
+}
+
+Diagnostic targetUnreachable(std::string_view cause)
+{
+    return Diagnostic::error(sqlstate::connectionFailure,
+                             fmt::format("the gate could not reach the target: {}", cause));
+}
+
 Diagnostic targetLost(bool duringCommit)
 {
     if (duringCommit) {

@@ -4,7 +4,7 @@
 #include "model/Request.h"
 #include "wire/Backend.h"
 
-/// All that the gate itself tells a logged-in client. Each hint tells an agent what to do next.
+/// What the gate itself tells a logged-in client. Each hint tells an agent what to do next.
 namespace countersign::session::errors {
 
 /// Thrown to give up a unit with this error, or the whole connection with a fatal one.
@@ -53,6 +53,10 @@ wire::Diagnostic nothingToCheck();
 
 wire::Diagnostic unrecorded(std::string_view cause);
 wire::Diagnostic uninspectable(std::string_view cause);
+wire::Diagnostic gateFailed(std::string_view cause);
+wire::Diagnostic shuttingDown();
+wire::Diagnostic loginRevoked();
+wire::Diagnostic targetUnreachable(std::string_view cause);
 wire::Diagnostic targetLost(bool duringCommit);
 wire::Diagnostic portalLost();
 

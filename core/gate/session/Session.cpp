@@ -96,8 +96,7 @@ private:
         } catch (const wire::ProtocolError& error) {
             close(wire::Diagnostic::fatal(wire::sqlstate::protocolViolation, error.what()));
         } catch (const std::exception& error) {
-            close(wire::Diagnostic::fatal(wire::sqlstate::internalError,
-                                          std::string("the gate failed: ") + error.what()));
+            close(errors::asFatal(errors::gateFailed(error.what())));
         }
         isClosed = true;
     }

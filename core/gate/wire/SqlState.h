@@ -26,6 +26,7 @@ constexpr std::string_view undefinedObject = "42704";
 constexpr std::string_view undefinedFunction = "42883";
 constexpr std::string_view duplicatePreparedStatement = "42P05";
 constexpr std::string_view programLimitExceeded = "54000";
+constexpr std::string_view objectNotInPrerequisiteState = "55000";
 constexpr std::string_view queryCanceled = "57014";
 constexpr std::string_view adminShutdown = "57P01";
 constexpr std::string_view ioError = "58030";

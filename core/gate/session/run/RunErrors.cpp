@@ -7,28 +7,27 @@
 namespace countersign::session::errors {
 namespace {
 
-constexpr std::string_view runNotInPrerequisiteState = "55000";
 constexpr const char* useThePlainUrl = "Run the tool with the gate's own URL, where each change is held by itself.";
 
 } // namespace
 
 wire::Diagnostic runNotBegun()
 {
-    return wire::Diagnostic::error(runNotInPrerequisiteState, "this connection has begun no run",
+    return wire::Diagnostic::error(wire::sqlstate::objectNotInPrerequisiteState, "this connection has begun no run",
                                    "Call countersign.run_begin(command) first.");
 }
 
 wire::Diagnostic runOutOfTurn(std::string_view function)
 {
-    return wire::Diagnostic::error(runNotInPrerequisiteState,
+    return wire::Diagnostic::error(wire::sqlstate::objectNotInPrerequisiteState,
                                    fmt::format("this connection's run is past the point for {}", function),
                                    "Use a new connection for a new run.");
 }
 
 wire::Diagnostic runNotRehearsed(std::string_view cause)
 {
-    return wire::Diagnostic::error(runNotInPrerequisiteState, fmt::format("the tool cannot be rehearsed. {}", cause),
-                                   useThePlainUrl);
+    return wire::Diagnostic::error(wire::sqlstate::objectNotInPrerequisiteState,
+                                   fmt::format("the tool cannot be rehearsed. {}", cause), useThePlainUrl);
 }
 
 wire::Diagnostic runInTransaction()

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/Request.h"
-#include "session/Host.h"
+#include "session/Redaction.h"
 #include "session/Step.h"
 
 #include <span>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "classify/Classifier.h"
-#include "config/Config.h"
 #include "os/Executor.h"
 #include "review/Review.h"
+#include "session/Redaction.h"
+#include "session/Terms.h"
 #include "signing/VerifiedReceipt.h"
 #include "wire/Backend.h"
 
@@ -11,47 +11,7 @@ namespace countersign::session {
 
 class Desk;
 class KnownReads;
-class MigrationRun;
 class RunDesk;
-
-/// What a client has that came by one of the two database names of a migration tool's run.
-struct RunPass {
-    /// Null for any other client.
-    std::shared_ptr<MigrationRun> run;
-    /// It is connected to a clone, and not to the target.
-    bool isRehearsal = false;
-};
-
-/// Who the session is between, and on what terms. A reload may change them between two units.
-struct Terms {
-    /// The fingerprint of the gate's key.
-    std::string gate;
-    model::Agent agent;
-    /// Without the role and the search path, which the client can change.
-    model::Target target;
-    RunPass runPass;
-    model::Mode mode = model::Mode::ReadOnly;
-    std::vector<std::string> trustedFunctions;
-    std::vector<std::string> sensitive;
-    std::vector<std::string> notSensitive;
-    std::chrono::milliseconds holdTimeout{};
-    std::chrono::milliseconds lockTimeout{};
-    config::Limits limits;
-    /// Empty where the target has no rules file.
-    std::filesystem::path accessRules;
-    bool recordsReadsInFull = false;
-    std::vector<config::StandingRule> standingRules;
-    /// Grows with each reload.
-    std::size_t revision = 0;
-
-    [[nodiscard]] classify::Context contextFor(std::shared_ptr<const catalog::Snapshot> snapshot) const
-    {
-        return {.snapshot = std::move(snapshot),
-                .trustedFunctions = trustedFunctions,
-                .sensitive = sensitive,
-                .notSensitive = notSensitive};
-    }
-};
 
 struct SharedCatalog {
     /// Never null.
@@ -66,9 +26,7 @@ enum class Blocking { Nothing, ByLock, ByAdvisoryLock, Unknown };
 
 /// Absent on success; otherwise the cause.
 using Trouble = std::optional<std::string>;
-using Redactor = std::function<std::string(std::string_view sql)>;
-/// What a Redactor puts before the digest of a password.
-constexpr std::string_view redactionMark = "redacted:";
+
 using Ruling = std::variant<signing::VerifiedReceipt, wire::Diagnostic>;
 using Superseded = std::function<void(const model::RequestId& successor)>;
 /// Shared, because a statement may be large.

@@ -1,7 +1,5 @@
 #include "session/ReceiptWarrant.h"
 
-#include "model/Secrets.h"
-
 #include <algorithm>
 
 namespace countersign::session {
@@ -37,17 +35,6 @@ std::optional<review::Breach> ReceiptWarrant::before(postgres::Backend& backend,
 void ReceiptWarrant::finish(Host& host, model::Outcome outcome, os::Job recorded)
 {
     host.finish(m_receipt.request().id, std::move(outcome), std::move(recorded));
-}
-
-bool ReceiptWarrant::holdsPassword(const model::Request& request)
-{
-    const auto isRedacted = [](const model::Value& text) {
-        return text && text->find(redactionMark) != std::string::npos;
-    };
-    return std::ranges::any_of(request.statements, [&](const model::Statement& statement) {
-        return !model::secretsReadBy(statement).empty() || isRedacted(statement.sql) ||
-               isRedacted(statement.resolvedSql) || std::ranges::any_of(statement.parameters, isRedacted);
-    });
 }
 
 } // namespace countersign::session

@@ -21,8 +21,6 @@ public:
     [[nodiscard]] std::vector<model::RowChange> rows() const override { return m_guard.rows(); }
     void finish(Host& host, model::Outcome outcome, os::Job recorded) override;
 
-    [[nodiscard]] static bool holdsPassword(const model::Request& request);
-
 private:
     signing::VerifiedReceipt m_receipt;
     review::RunGuard m_guard;

@@ -1,9 +1,5 @@
 #include "session/Values.h"
 
-#include "sql/Quoting.h"
-#include "sql/Scanner.h"
-#include "sql/Shape.h"
-
 #include <fmt/format.h>
 
 namespace countersign::session {
@@ -61,21 +57,6 @@ std::vector<BoundValue> boundValuesOf(const Portal& portal)
 std::optional<std::string> readableForm(const BoundValue& value, const Encoding& encoding)
 {
     return value.isText() ? encoding.toUtf8(*value.bytes) : binaryAsText(value.type, *value.bytes);
-}
-
-std::string redactValue(std::string value, const Redactor& redact)
-{
-    // A value can be a connection string, or SQL for a function to run.
-    const auto literal = sql::quoteLiteral(value);
-    const auto redacted = redact(literal);
-    return redacted == literal ? std::move(value) : sql::scan(redacted).front().value();
-}
-
-std::string redactedShapeOf(std::string_view text, const Redactor& redact)
-{
-    auto shape = sql::shapeOf(text);
-    // Without its constants, only a quoted name can still hold a password.
-    return shape.find('"') == std::string::npos ? std::move(shape) : redact(shape);
 }
 
 model::Statement present(const Step& step, const Encoding& encoding, const Redactor& redact)

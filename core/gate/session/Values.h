@@ -1,8 +1,9 @@
 #pragma once
 
 #include "model/Request.h"
+#include "postgres/Backend.h"
 #include "session/Encoding.h"
-#include "session/Host.h"
+#include "session/Redaction.h"
 #include "session/Step.h"
 
 namespace countersign::session {
@@ -36,11 +37,6 @@ std::vector<BoundValue> boundValuesOf(const Portal& portal);
 
 /// The value's text form, where that can be told without asking the server.
 std::optional<std::string> readableForm(const BoundValue& value, const Encoding& encoding);
-
-std::string redactValue(std::string value, const Redactor& redact);
-
-/// What a read is counted under.
-std::string redactedShapeOf(std::string_view text, const Redactor& redact);
 
 /// A statement as requests and the ledger show it: without passwords, and with values that have no readable form
 /// given as their bytes.

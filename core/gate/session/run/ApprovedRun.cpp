@@ -1,7 +1,5 @@
 #include "session/run/ApprovedRun.h"
 
-#include "session/ReceiptWarrant.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -39,7 +37,7 @@ public:
 
     [[nodiscard]] std::string name() const override { return "request " + m_run->request().id; }
     [[nodiscard]] bool runsAlone() const override { return false; }
-    [[nodiscard]] bool hasPassword() const override { return ReceiptWarrant::holdsPassword(m_run->request()); }
+    [[nodiscard]] bool hasPassword() const override { return holdsPassword(m_run->request()); }
 
     std::optional<review::Breach> before(postgres::Backend& backend, std::optional<std::size_t> statement) override
     {

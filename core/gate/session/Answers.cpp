@@ -158,7 +158,7 @@ Task<std::string> Answers::submit(Arguments arguments)
     }
     const auto settings = co_await m_drafter.changedSettings();
     auto submission = m_link.host().desk().submit(std::move(arguments.front()), settings, expectReply());
-    co_await m_link.wakeup().until([this] { return m_reply.isReady() || m_link.isInterrupted(); });
+    co_await m_link.readyOrInterrupted(m_reply);
     // A cancel may come too late, so the client still gets the word on what happened.
     submission.reset();
     co_await m_link.ready(m_reply);
@@ -233,7 +233,7 @@ Desk::Respond Answers::expectReply()
 
 Task<std::string> Answers::reply()
 {
-    co_await m_link.wakeup().until([this] { return m_reply.isReady() || m_link.isInterrupted(); });
+    co_await m_link.readyOrInterrupted(m_reply);
     if (!m_reply.isReady()) {
         m_link.checkContinuing();
     }

@@ -28,7 +28,7 @@ Task<> CatalogView::refresh(bool isInBlock)
     auto& host = m_link.host();
     Awaited<Trouble> refreshed;
     host.refreshCatalog(refreshed.provider(host.executor()));
-    co_await m_link.wakeup().until([&] { return refreshed.isReady() || m_link.isInterrupted(); });
+    co_await m_link.readyOrInterrupted(refreshed);
     m_link.checkContinuing();
     if (const auto trouble = refreshed.take()) {
         throw errors::Abort{errors::uninspectable(*trouble)};

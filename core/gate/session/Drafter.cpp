@@ -89,7 +89,7 @@ Task<model::Request> Drafter::draftAndReview(std::shared_ptr<const Batch> batch,
     Awaited<model::Evidence> evidence;
     auto provide = evidence.provider(m_link.host().executor());
     co_await startReview(drafted->subject, std::move(provide));
-    co_await m_link.wakeup().until([&] { return evidence.isReady() || m_link.isInterrupted(); });
+    co_await m_link.readyOrInterrupted(evidence);
     m_link.checkContinuing();
     // With its evidence given, the review no longer reads the subject.
     drafted->subject->request.evidence = evidence.take();

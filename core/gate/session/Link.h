@@ -1,5 +1,6 @@
 #pragma once
 
+#include "session/Awaited.h"
 #include "session/Host.h"
 #include "session/Loan.h"
 #include "session/Pipeline.h"
@@ -7,24 +8,6 @@
 #include "session/Wakeup.h"
 
 namespace countersign::session {
-
-/// A value that another thread will provide.
-template <typename Value>
-class Awaited {
-public:
-    [[nodiscard]] std::function<void(Value)> provider(os::Executor sessionThread) const
-    {
-        return [slot = m_slot, post = std::move(sessionThread)](Value value) {
-            post([slot, provided = std::move(value)]() mutable { *slot = std::move(provided); });
-        };
-    }
-
-    [[nodiscard]] bool isReady() const { return m_slot->has_value(); }
-    Value take() { return std::move(**m_slot); }
-
-private:
-    std::shared_ptr<std::optional<Value>> m_slot = std::make_shared<std::optional<Value>>();
-};
 
 using LoanJob = std::function<void(Loan&)>;
 
@@ -48,6 +31,12 @@ public:
     auto ready(const Awaited<Value>& awaited)
     {
         return m_wakeup.until([&awaited] { return awaited.isReady(); });
+    }
+
+    template <typename Value>
+    auto readyOrInterrupted(const Awaited<Value>& awaited)
+    {
+        return m_wakeup.until([this, &awaited] { return awaited.isReady() || isInterrupted(); });
     }
 
     /// Until the server has reported its transaction status and any changed parameters.

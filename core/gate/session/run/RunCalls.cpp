@@ -116,7 +116,7 @@ Task<> RunCalls::begin(std::string command)
     m_run = std::make_shared<MigrationRun>(terms.target.name, model::abbreviate(command, longestRunCommand));
     Awaited<Trouble> ready;
     m_host.runDesk().open(m_run, terms, ready.provider(m_host.executor()));
-    co_await m_link.wakeup().until([&] { return ready.isReady() || m_link.isInterrupted(); });
+    co_await m_link.readyOrInterrupted(ready);
     const auto trouble = ready.isReady() ? ready.take() : Trouble("It was cancelled.");
     if (trouble) {
         std::exchange(m_run, nullptr)->fail(*trouble);

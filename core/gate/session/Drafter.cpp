@@ -3,12 +3,18 @@
 #include "catalog/Snapshot.h"
 #include "review/Standing.h"
 #include "session/Claims.h"
+#include "session/Errors.h"
 #include "signing/Digest.h"
 
 namespace countersign::session {
 namespace {
 
 constexpr std::size_t mostCustomSettings = 1000;
+
+std::string objectsFingerprintOf(const Examination& examination)
+{
+    return signing::sha256Hex(review::identifyObjects(examination.plan.statements, examination.context));
+}
 
 } // namespace
 
@@ -119,9 +125,18 @@ Task<std::string> Drafter::rulesDigest()
     co_return *digest;
 }
 
-std::string objectsFingerprintOf(const Examination& examination)
+bool hasSchemaOf(const Examination& examination, const model::Request& approved)
 {
-    return signing::sha256Hex(review::identifyObjects(examination.plan.statements, examination.context));
+    return examination.context.snapshot->fingerprint() == approved.schemaFingerprint &&
+           objectsFingerprintOf(examination) == approved.objectsFingerprint;
+}
+
+void checkSecondReview(const model::Request& approved, const model::Request& fresh, bool hasSameSchema)
+{
+    if (const auto difference = review::firstDifference(approved, fresh)) {
+        throw errors::Abort{
+            errors::noLongerStands(approved.id, hasSameSchema ? "the rules file" : "the schema", *difference)};
+    }
 }
 
 } // namespace countersign::session

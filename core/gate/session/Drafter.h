@@ -43,6 +43,11 @@ private:
     std::set<std::string> m_customSettings;
 };
 
-std::string objectsFingerprintOf(const Examination& examination);
+/// Whether the unit was examined under the schema that the request was reviewed under, and names the same objects.
+bool hasSchemaOf(const Examination& examination, const model::Request& approved);
+
+/// Throws errors::Abort unless a second review found what was approved. It was called for by a change of the schema,
+/// or else of the rules.
+void checkSecondReview(const model::Request& approved, const model::Request& fresh, bool hasSameSchema);
 
 } // namespace countersign::session

@@ -2,7 +2,6 @@
 
 #include "catalog/Snapshot.h"
 #include "os/Random.h"
-#include "review/Standing.h"
 #include "session/Answers.h"
 #include "session/Coverage.h"
 #include "session/Disposal.h"
@@ -259,18 +258,14 @@ private:
         const auto& approved = receipt.request();
         co_await catalog.refresh(transaction.isInBlock());
         const auto rulesDigest = co_await drafter.rulesDigest();
-        const bool hasSameSchema = catalog.snapshot()->fingerprint() == approved.schemaFingerprint &&
-                                   examination->context.snapshot->fingerprint() == approved.schemaFingerprint &&
-                                   objectsFingerprintOf(*examination) == approved.objectsFingerprint;
+        const bool hasSameSchema =
+            catalog.snapshot()->fingerprint() == approved.schemaFingerprint && hasSchemaOf(*examination, approved);
         if (hasSameSchema && rulesDigest == approved.evidence.access.rulesSha256) {
             co_return;
         }
         co_await examiner.reexamine(batch, examination);
         const auto fresh = co_await drafter.draftAndReview(batch, examination);
-        if (const auto difference = review::firstDifference(approved, fresh)) {
-            throw errors::Abort{
-                errors::noLongerStands(approved.id, hasSameSchema ? "the rules file" : "the schema", *difference)};
-        }
+        checkSecondReview(approved, fresh, hasSameSchema);
     }
 };
 

@@ -3,6 +3,7 @@
 #include "model/Text.h"
 #include "session/Errors.h"
 #include "session/Values.h"
+#include "session/run/ExaminedScript.h"
 #include "session/run/MigrationRun.h"
 #include "session/run/RunErrors.h"
 
@@ -200,16 +201,6 @@ void RunCalls::end(std::string why)
         m_host.withdraw(m_run->status().request, why + " Nothing ran.");
     }
     m_run->fail(std::move(why));
-}
-
-Task<ExaminedScript> examineScript(Examiner& examiner, const RunScript& script)
-{
-    ExaminedScript examined{std::make_shared<Batch>(script.asPipeline(), Encoding("UTF8"))};
-    examined.examination = co_await examiner.examine(examined.batch, Examiner::Depth::AsIfHeld);
-    if (const auto& objection = examined.examination->plan.objection) {
-        throw errors::Abort{*objection};
-    }
-    co_return examined;
 }
 
 } // namespace countersign::session

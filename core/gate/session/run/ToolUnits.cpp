@@ -1,10 +1,8 @@
 #include "session/run/ToolUnits.h"
 
-#include "catalog/Snapshot.h"
-#include "review/Standing.h"
 #include "session/Errors.h"
+#include "session/run/ExaminedScript.h"
 #include "session/run/MigrationRun.h"
-#include "session/run/RunCalls.h"
 #include "session/run/RunErrors.h"
 
 #include <utility>
@@ -57,16 +55,12 @@ Task<> ToolUnits::checkStillStands()
     const auto& approved = run->request();
     const auto examined = co_await examineScript(m_examiner, run->script());
     const auto rulesDigest = co_await m_drafter.rulesDigest();
-    const bool hasSameSchema = examined.examination->context.snapshot->fingerprint() == approved.schemaFingerprint &&
-                               objectsFingerprintOf(*examined.examination) == approved.objectsFingerprint;
+    const bool hasSameSchema = hasSchemaOf(*examined.examination, approved);
     if (hasSameSchema && rulesDigest == approved.evidence.access.rulesSha256) {
         co_return;
     }
     const auto fresh = co_await m_drafter.draftAndReview(examined.batch, examined.examination);
-    if (const auto difference = review::firstDifference(approved, fresh)) {
-        throw errors::Abort{
-            errors::noLongerStands(approved.id, hasSameSchema ? "the rules file" : "the schema", *difference)};
-    }
+    checkSecondReview(approved, fresh, hasSameSchema);
 }
 
 } // namespace countersign::session

@@ -47,7 +47,7 @@ Runner::Runner(Link& link, Inbox& inbox, Names& names, CatalogView& catalog, Tra
     , m_catalog(catalog)
     , m_transaction(transaction)
     , m_sender(m_pipeline, names, [this](const Step& step, std::string_view tag) { completed(step, tag); })
-    , m_runs(link)
+    , m_warranted(link)
 {
 }
 
@@ -64,7 +64,7 @@ Task<> Runner::pass(Batch& batch, const Plan& plan, std::size_t end)
 
 Task<> Runner::runWarranted(Batch& batch, const Plan& plan, std::shared_ptr<Warrant> warrant, Task<> lastCheck)
 {
-    m_runs.start(std::move(warrant));
+    m_warranted.start(std::move(warrant));
     co_await lastCheck;
     co_await run(batch, plan, plan.end);
 }
@@ -150,7 +150,7 @@ bool Runner::isMeasured(const Step& step) const
     if (step.access != Access::Writable || m_transaction.hasFailed()) {
         return false;
     }
-    return startsWrite(step) ? m_runs.current() != nullptr : !m_runs.isEmpty();
+    return startsWrite(step) ? m_warranted.current() != nullptr : !m_warranted.isEmpty();
 }
 
 void Runner::send(const Batch& batch, std::span<const Step> steps, Sender::Options options)
@@ -197,17 +197,17 @@ Task<> Runner::runMeasured(const Batch& batch, const Step& step)
     co_await m_link.settled();
     m_link.checkContinuing();
     const auto statement = startsWrite(step) ? std::optional(m_sent) : std::nullopt;
-    co_await measure(m_runs.measureFrom(statement));
+    co_await measure(m_warranted.measureFrom(statement));
     m_link.checkContinuing();
     if (statement) {
-        m_runs.willWrite(m_journal.position());
+        m_warranted.willWrite(m_journal.position());
     }
     send(batch, std::span(&step, 1), {.withholdsCompletion = true});
     co_await complete();
     co_await m_link.synced();
     if (!m_pipeline.failure()) {
         m_transaction.restoreSettings();
-        co_await measure(m_runs.measureTo());
+        co_await measure(m_warranted.measureTo());
     }
 }
 
@@ -232,7 +232,7 @@ Task<> Runner::measure(Task<> measurement)
 
 Task<> Runner::runAlone(const Batch& batch, const Step& step)
 {
-    const auto* warrant = m_runs.current();
+    const auto* warrant = m_warranted.current();
     if (step.access == Access::Writable && (warrant == nullptr || !warrant->runsAlone())) {
         throw errors::Abort{errors::uninspectable("it was not signed as a statement that runs uncapped")};
     }
@@ -251,8 +251,8 @@ Task<> Runner::runAlone(const Batch& batch, const Step& step)
     m_link.checkContinuing();
     if (warrant != nullptr) {
         checkMayWrite(batch, step);
-        m_runs.willWrite(m_journal.position());
-        m_runs.willCommit();
+        m_warranted.willWrite(m_journal.position());
+        m_warranted.willCommit();
     }
     send(batch, std::span(&step, 1), {.withholdsCompletion = true});
     co_await complete();

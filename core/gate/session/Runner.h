@@ -3,9 +3,9 @@
 #include "session/CatalogView.h"
 #include "session/Journal.h"
 #include "session/Planner.h"
-#include "session/Runs.h"
 #include "session/Sender.h"
 #include "session/Transaction.h"
+#include "session/WarrantedUnits.h"
 
 namespace countersign::session {
 
@@ -28,9 +28,9 @@ public:
     Task<> rollBackFully();
 
     /// Only the target can tell what has become of the transaction's writes, be they approved or passed.
-    [[nodiscard]] bool awaitsCommit() const { return m_commitsWrites || m_runs.isCommitting(); }
+    [[nodiscard]] bool awaitsCommit() const { return m_commitsWrites || m_warranted.isCommitting(); }
     [[nodiscard]] const Journal& journal() const { return m_journal; }
-    [[nodiscard]] const Runs& runs() const { return m_runs; }
+    [[nodiscard]] const WarrantedUnits& warranted() const { return m_warranted; }
 
 private:
     Task<> run(Batch& batch, const Plan& plan, std::size_t end);
@@ -59,7 +59,7 @@ private:
     Transaction& m_transaction;
     Sender m_sender;
     Journal m_journal;
-    Runs m_runs;
+    WarrantedUnits m_warranted;
 
     /// Those of the plan that is being run.
     std::span<const model::Statement> m_statements;

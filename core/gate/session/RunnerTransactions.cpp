@@ -75,17 +75,17 @@ Task<> Runner::prepareCommit()
         checkMayCommit();
     }
     // Deferred triggers and held cursors do their work inside the commit, after any check that came before it.
-    if (!m_runs.isEmpty() || (m_transaction.hasWritten() && m_transaction.hasHeldCursor())) {
+    if (!m_warranted.isEmpty() || (m_transaction.hasWritten() && m_transaction.hasHeldCursor())) {
         co_await m_link.settled();
         m_link.checkContinuing();
         m_isCommitting = true;
-        co_await measure(m_runs.measureFrom(std::nullopt));
+        co_await measure(m_warranted.measureFrom(std::nullopt));
         m_pipeline.inject("SET CONSTRAINTS ALL IMMEDIATE");
         co_await m_link.settled();
         m_link.checkContinuing();
-        co_await measure(m_runs.measureTo());
+        co_await measure(m_warranted.measureTo());
         checkMayCommit();
-        m_runs.willCommit();
+        m_warranted.willCommit();
         m_commitsWrites = m_transaction.hasWritten();
     } else if (m_transaction.hasWritten()) {
         m_commitsWrites = true;
@@ -132,7 +132,7 @@ void Runner::completed(const Step& step, std::string_view tag)
         break;
     case Control::Kind::RollbackTo:
         m_journal.rollBackTo(control.savepoint);
-        m_runs.rolledBackTo(m_journal.position());
+        m_warranted.rolledBackTo(m_journal.position());
         m_catalog.rolledBackToSavepoint();
         break;
     case Control::Kind::Begin:
@@ -145,7 +145,7 @@ void Runner::completed(const Step& step, std::string_view tag)
 void Runner::endTransaction(bool isCommitted)
 {
     m_isCommitting = m_commitsWrites = false;
-    m_runs.transactionEnded(isCommitted);
+    m_warranted.transactionEnded(isCommitted);
     m_catalog.transactionEnded();
     m_names.endTransaction();
     m_journal = {};
@@ -197,8 +197,8 @@ Task<> Runner::finish(Unit::End end)
     }
     m_sent = 0;
     m_isControlPending = m_commitsWrites = false;
-    m_runs.unitEnded();
-    co_await m_link.wakeup().until([this] { return !m_runs.isRecording(); });
+    m_warranted.unitEnded();
+    co_await m_link.wakeup().until([this] { return !m_warranted.isRecording(); });
     co_await m_link.endUnit();
     if (isEnding) {
         m_pipeline.announceReady();

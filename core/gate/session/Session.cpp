@@ -358,8 +358,8 @@ bool Session::awaitsOwnReply() const
 
 bool Session::isRunningApproved() const
 {
-    const auto& runs = m_machine->runner.runs();
-    return (runs.current() != nullptr || runs.isCommitting()) && !m_machine->link.pipeline().isCopyingIn();
+    const auto& warranted = m_machine->runner.warranted();
+    return (warranted.current() != nullptr || warranted.isCommitting()) && !m_machine->link.pipeline().isCopyingIn();
 }
 
 } // namespace countersign::session

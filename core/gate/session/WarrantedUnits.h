@@ -9,14 +9,14 @@ namespace countersign::session {
 
 /// The warranted units whose fate is still open: the one being run, and those whose transaction has not ended.
 /// Each gets its true outcome, even when the session is destroyed under it.
-class Runs {
+class WarrantedUnits {
 public:
-    explicit Runs(Link& link);
-    Runs(const Runs&) = delete;
-    Runs& operator=(const Runs&) = delete;
-    ~Runs();
+    explicit WarrantedUnits(Link& link);
+    WarrantedUnits(const WarrantedUnits&) = delete;
+    WarrantedUnits& operator=(const WarrantedUnits&) = delete;
+    ~WarrantedUnits();
 
-    [[nodiscard]] bool isEmpty() const { return m_runs.empty(); }
+    [[nodiscard]] bool isEmpty() const { return m_entries.empty(); }
     /// That of the unit that is being run, if it has one.
     [[nodiscard]] const Warrant* current() const;
     [[nodiscard]] bool isCommitting() const { return m_isCommitting; }
@@ -38,7 +38,7 @@ public:
     void unitEnded();
 
 private:
-    struct Run {
+    struct Entry {
         std::shared_ptr<Warrant> warrant;
         bool isCurrent = true;
         bool isMeasured = false;
@@ -57,12 +57,12 @@ private:
 
     using Check = std::function<std::optional<review::Breach>(Warrant&, postgres::Backend&)>;
 
-    Task<> check(Run& run, Check step);
-    void noteFailure(Run& run);
+    Task<> check(Entry& entry, Check step);
+    void noteFailure(Entry& entry);
     void closeFinished();
 
     Link& m_link;
-    std::list<Run> m_runs;
+    std::list<Entry> m_entries;
     bool m_isCommitting = false;
     std::size_t m_unrecorded = 0;
 };

@@ -9,7 +9,7 @@ namespace {
 void failInFailedBlock(Batch& batch, const Plan& plan)
 {
     auto index = batch.next;
-    while (index + 1 < plan.end && batch.steps[index].access == Access::Untouched) {
+    while (index + 1 < plan.end && batch.steps[index].side == Side::Untouched) {
         ++index;
     }
     batch.failAt(index, errors::transactionAborted());
@@ -137,7 +137,7 @@ std::optional<std::size_t> Examiner::endOfPrelude(const Batch& batch, const Plan
                 m_transaction.hasFailed() || (configures && m_transaction.block() == Transaction::Block::Client);
             return isPrelude ? std::optional(index + 1) : std::nullopt;
         }
-        if (step.access != Access::Untouched) {
+        if (step.side != Side::Untouched) {
             break;
         }
     }

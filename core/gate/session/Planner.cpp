@@ -134,7 +134,7 @@ private:
             return planExecute(step);
         case Step::Kind::Close:
             checkName(step.as<wire::Close>().name);
-            step.access = Access::Untouched;
+            step.side = Side::Untouched;
             return;
         case Step::Kind::QueryPart:
             return planStart(step, {});
@@ -151,7 +151,7 @@ private:
         step.statement = statement;
         step.portal = portal;
         step.classification = emptyStatementClassification();
-        step.access = Access::Untouched;
+        step.side = Side::Untouched;
         if (step.kind == Step::Kind::Parse) {
             const auto name = step.as<wire::Parse>().name;
             checkName(name);
@@ -186,12 +186,12 @@ private:
         }
         const bool isEmpty = !statement->parsed && !statement->isUnreadable;
         if (isEmpty || isBareControl(classification)) {
-            step.access = Access::Untouched;
+            step.side = Side::Untouched;
         } else {
-            step.access =
-                accessToRun(classification) == Access::Writable && passes(classification) && !m_circumstances.isHeld
-                    ? Access::Either
-                    : Access::ReadOnly;
+            step.side =
+                sideToRunOn(classification) == Side::Writable && passes(classification) && !m_circumstances.isHeld
+                    ? Side::Either
+                    : Side::ReadOnly;
         }
     }
 
@@ -210,9 +210,9 @@ private:
         const bool writes = classification.statementClass != StatementClass::Read;
         portal->isDeferred = !passes(classification) || classification.runsAlone || (writes && m_circumstances.isHeld);
         if (portal->isDeferred || isBareControl(classification)) {
-            step.access = Access::Untouched;
+            step.side = Side::Untouched;
         } else {
-            step.access = accessToRun(classification) == Access::Writable ? Access::Writable : Access::ReadOnly;
+            step.side = sideToRunOn(classification) == Side::Writable ? Side::Writable : Side::ReadOnly;
         }
         step.portal = std::move(portal);
     }
@@ -221,7 +221,7 @@ private:
     {
         const auto describe = step.as<wire::Describe>();
         checkName(describe.name);
-        step.access = Access::Untouched;
+        step.side = Side::Untouched;
         if (describe.object == wire::Object::Portal) {
             if (findPortal(step, describe.name) && step.portal->isDeferred) {
                 planDescription(step, step.portal->statement);
@@ -251,10 +251,10 @@ private:
         if (!findPortal(step, name)) {
             // Either it does not exist, or a function that has been classified already opened it.
             step.classification = emptyStatementClassification();
-            step.access = Access::ReadOnly;
+            step.side = Side::ReadOnly;
         } else if (step.portal->hasStarted) {
             step.classification = step.portal->classification;
-            step.access = accessToRun(*step.classification) == Access::Writable ? Access::Writable : Access::ReadOnly;
+            step.side = sideToRunOn(*step.classification) == Side::Writable ? Side::Writable : Side::ReadOnly;
         } else {
             step.statement = step.portal->statement;
             planStart(step, step.portal.get());
@@ -284,7 +284,7 @@ private:
         }
         // Deferred triggers run here, and they were classified with the writes that queued them.
         const bool runsDeferredWork = step.statement->parsed && step.statement->parsed->tree().is("ConstraintsSetStmt");
-        step.access = runsDeferredWork ? Access::Writable : accessToRun(classification);
+        step.side = runsDeferredWork ? Side::Writable : sideToRunOn(classification);
         step.startsStatement = step.statement->parsed || step.statement->isUnreadable;
         m_unsafe.erase(step.statement.get());
         m_changesEncoding = m_changesEncoding || std::ranges::count(classification.settings, "client_encoding") > 0;
@@ -295,15 +295,15 @@ private:
         return model::treatmentOf(classification.statementClass, m_circumstances.mode) == model::Treatment::Pass;
     }
 
-    [[nodiscard]] Access accessToRun(const Classification& classification) const
+    [[nodiscard]] Side sideToRunOn(const Classification& classification) const
     {
         if (classification.statementClass != StatementClass::Read) {
             const bool isUnchecked = classification.hasUnknownNames && !m_circumstances.isHeld;
-            return isUnchecked ? Access::ReadOnly : Access::Writable;
+            return isUnchecked ? Side::ReadOnly : Side::Writable;
         }
         const bool mustSeePastWall = classification.wallSetting == classify::WallSetting::ShowTransaction;
-        return isBareControl(classification) || classification.exportsSnapshot || mustSeePastWall ? Access::Outside
-                                                                                                  : Access::ReadOnly;
+        return isBareControl(classification) || classification.exportsSnapshot || mustSeePastWall ? Side::Outside
+                                                                                                  : Side::ReadOnly;
     }
 
     ClassificationPointer classify(const Statement& statement, Use use, const Portal* portal)
@@ -366,12 +366,12 @@ private:
         m_plan.wantsBlock = m_batch.unit.end == Unit::End::Flush || m_plan.objection;
         std::size_t started = 0;
         for (const auto& step : steps) {
-            m_plan.wantsBlock = m_plan.wantsBlock || step.access == Access::Writable;
+            m_plan.wantsBlock = m_plan.wantsBlock || step.side == Side::Writable;
             if (step.startsStatement) {
                 const auto& classification = *step.classification;
                 m_plan.statementClass = std::max(m_plan.statementClass, classification.statementClass);
                 m_plan.runsAlone = ++started == 1 && classification.runsAlone;
-                m_plan.wantsBlock = m_plan.wantsBlock || step.access == Access::Outside ||
+                m_plan.wantsBlock = m_plan.wantsBlock || step.side == Side::Outside ||
                                     classification.wallSetting != classify::WallSetting::None;
             }
         }

@@ -32,8 +32,8 @@ std::string lockWaitBound(std::chrono::milliseconds timeout, bool isLocal)
 bool needsOwnMessage(const Step& step)
 {
     const auto& classification = *step.classification;
-    const bool mayBeMeasured = step.access == Access::Writable && !startsWrite(step);
-    return step.access == Access::Outside || mayBeMeasured || classification.copiesFromClient ||
+    const bool mayBeMeasured = step.side == Side::Writable && !startsWrite(step);
+    return step.side == Side::Outside || mayBeMeasured || classification.copiesFromClient ||
            classification.wallSetting == classify::WallSetting::ShowDefault;
 }
 
@@ -85,7 +85,7 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
         }
         batch.hasReachedQuery = step.kind == Step::Kind::QueryPart;
         // A freeze may have come since the unit was admitted, and a portal that is resumed starts no statement.
-        if (step.access == Access::Writable && !isObjectedTo && !m_transaction.hasFailed()) {
+        if (step.side == Side::Writable && !isObjectedTo && !m_transaction.hasFailed()) {
             checkMayWrite(batch, step);
         }
 
@@ -98,7 +98,7 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
         } else if (m_transaction.hasFailed() && step.kind == Step::Kind::Bind && step.portal->isDeferred) {
             m_sender.sendFailure(step, errors::transactionAborted());
         } else if (!isExecution(step)) {
-            m_transaction.enter(step.access, plan.wantsBlock);
+            m_transaction.enter(step.side, plan.wantsBlock);
             m_transaction.note(step);
             m_sender.sendPreparation(batch, step);
         } else if (step.startsControl()) {
@@ -111,7 +111,7 @@ Task<> Runner::run(Batch& batch, const Plan& plan, std::size_t end)
             // With its request closed, a held cursor that outlived the transaction has only stored rows left to give.
             const bool isSpent =
                 !step.startsStatement && step.classification->statementClass > model::StatementClass::Write;
-            m_transaction.enter(isSpent ? Access::ReadOnly : step.access, plan.wantsBlock);
+            m_transaction.enter(isSpent ? Side::ReadOnly : step.side, plan.wantsBlock);
             count = travellingTogether(batch, plan.objection ? std::min(end, plan.end - 1) : end);
             const bool commitsFirst =
                 step.kind == Step::Kind::QueryPart && m_transaction.block() == Transaction::Block::Gate;
@@ -138,7 +138,7 @@ std::size_t Runner::travellingTogether(const Batch& batch, std::size_t end) cons
     std::size_t count = 1;
     for (; first.kind == Step::Kind::QueryPart && !needsOwnMessage(first) && batch.next + count < end; ++count) {
         const auto& step = batch.steps[batch.next + count];
-        if (step.access != first.access || needsOwnMessage(step)) {
+        if (step.side != first.side || needsOwnMessage(step)) {
             break;
         }
     }
@@ -147,7 +147,7 @@ std::size_t Runner::travellingTogether(const Batch& batch, std::size_t end) cons
 
 bool Runner::isMeasured(const Step& step) const
 {
-    if (step.access != Access::Writable || m_transaction.hasFailed()) {
+    if (step.side != Side::Writable || m_transaction.hasFailed()) {
         return false;
     }
     return startsWrite(step) ? m_warranted.current() != nullptr : !m_warranted.isEmpty();
@@ -188,7 +188,7 @@ void Runner::countIfRead(const Step& step)
 
 Task<> Runner::runMeasured(const Batch& batch, const Step& step)
 {
-    m_transaction.enter(Access::Writable, true);
+    m_transaction.enter(Side::Writable, true);
     m_pipeline.inject(lockWaitBound(m_link.host().terms().lockTimeout, true));
     if (step.startsStatement && step.classification->resolved) {
         // A PREPARE read its literals under the settings of its own time, which are not the signed ones.
@@ -233,7 +233,7 @@ Task<> Runner::measure(Task<> measurement)
 Task<> Runner::runAlone(const Batch& batch, const Step& step)
 {
     const auto* warrant = m_warranted.current();
-    if (step.access == Access::Writable && (warrant == nullptr || !warrant->runsAlone())) {
+    if (step.side == Side::Writable && (warrant == nullptr || !warrant->runsAlone())) {
         throw errors::Abort{errors::uninspectable("it was not signed as a statement that runs uncapped")};
     }
     const auto clientsTimeout = std::make_shared<postgres::Value>();
@@ -244,7 +244,7 @@ Task<> Runner::runAlone(const Batch& batch, const Step& step)
         co_await m_link.probe(false, Lane::Probing, std::move(ask));
         m_pipeline.inject(lockWaitBound(m_link.host().terms().lockTimeout, false));
     }
-    if (step.access == Access::Writable && m_transaction.isWritableByDefault()) {
+    if (step.side == Side::Writable && m_transaction.isWritableByDefault()) {
         m_pipeline.inject("SET default_transaction_read_only = off");
     }
     co_await m_link.synced();

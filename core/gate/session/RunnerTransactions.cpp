@@ -32,7 +32,7 @@ Task<> Runner::runControl(const Batch& batch, const Step& step, bool wantsBlock)
 {
     const auto& control = step.classification->control;
     if (control.kind == Control::Kind::Configure) {
-        m_transaction.enter(Access::Outside, wantsBlock);
+        m_transaction.enter(Side::Outside, wantsBlock);
     }
     m_transaction.lowerWall();
     const auto block = m_transaction.block();

@@ -57,7 +57,7 @@ struct Portal {
 using PortalPointer = std::shared_ptr<const Portal>;
 
 /// Where a step must run in relation to the read-only wall.
-enum class Access {
+enum class Side {
     /// It runs nothing, and does not even take a snapshot.
     Untouched,
     Either,
@@ -87,7 +87,7 @@ struct Step {
     PortalPointer portal;
     /// The cursor or prepared statement that it declares in SQL.
     StatementPointer declared;
-    Access access = Access::ReadOnly;
+    Side side = Side::ReadOnly;
     /// It begins to run a statement, rather than resuming or preparing one.
     bool startsStatement = false;
     /// The client has closed or replaced the statement that its deferred portal was bound to.

@@ -24,10 +24,10 @@ bool Transaction::isWritableByDefault() const
            m_pipeline.parameter("in_hot_standby") != "on";
 }
 
-void Transaction::enter(Access access, bool wantsBlock)
+void Transaction::enter(Side side, bool wantsBlock)
 {
     // In a failed block the server runs nothing, the gate's own statements included.
-    if (access == Access::Untouched || hasFailed()) {
+    if (side == Side::Untouched || hasFailed()) {
         return;
     }
     if (!isInBlock()) {
@@ -37,14 +37,14 @@ void Transaction::enter(Access access, bool wantsBlock)
         m_state = {.block = Block::Gate, .isReadOnly = !isWritableByDefault()};
         m_pipeline.inject(m_state.isReadOnly ? "BEGIN READ ONLY" : "BEGIN READ WRITE");
     }
-    if (access == Access::ReadOnly && !m_state.isWallUp) {
+    if (side == Side::ReadOnly && !m_state.isWallUp) {
         m_pipeline.inject("SAVEPOINT " + m_pipeline.ownName(),
                           [this](bool succeeded) { m_hasWallSavepoint = succeeded; });
         m_pipeline.inject("SET LOCAL transaction_read_only = on");
         m_state.isWallUp = true;
-    } else if (access == Access::Writable || access == Access::Outside) {
+    } else if (side == Side::Writable || side == Side::Outside) {
         lowerWall();
-        m_state.hasWritten = m_state.hasWritten || access == Access::Writable;
+        m_state.hasWritten = m_state.hasWritten || side == Side::Writable;
     }
 }
 

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] std::string_view clientDefault() const { return m_clientDefault ? "on" : "off"; }
 
     /// Readies the server for a step.
-    void enter(Access access, bool wantsBlock);
+    void enter(Side side, bool wantsBlock);
     /// Notes what a step that is being sent means for the block.
     void note(const Step& step);
     void lowerWall();

@@ -160,7 +160,7 @@ bool Shortcut::admit(const std::weak_ptr<const KnownRead>& read)
 {
     const auto known = read.lock();
     if (known) {
-        m_transaction.enter(Access::ReadOnly, false);
+        m_transaction.enter(Side::ReadOnly, false);
         m_link.host().countRead(known->shape);
     }
     return known != nullptr;

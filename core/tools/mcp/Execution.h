@@ -5,7 +5,6 @@
 #include "model/Request.h"
 
 #include <atomic>
-#include <deque>
 #include <future>
 #include <mutex>
 
@@ -55,22 +54,6 @@ private:
     model::RequestId m_request;
     std::atomic<bool> m_isCollected = false;
     std::shared_future<Executed> m_end;
-};
-
-/// The executions that were held. Any thread may use it.
-class HeldExecutions {
-public:
-    /// Forgets the oldest that have ended, once there are many.
-    void keep(const std::shared_ptr<Execution>& execution);
-
-    /// Both give null if there is none.
-    [[nodiscard]] std::shared_ptr<Execution> withRequest(const model::RequestId& id) const;
-    /// One whose end the agent has not heard of, so that the same text again is a retry and no second change.
-    [[nodiscard]] std::shared_ptr<Execution> uncollected(const std::string& query) const;
-
-private:
-    mutable std::mutex m_mutex;
-    std::deque<std::shared_ptr<Execution>> m_executions;
 };
 
 } // namespace countersign::mcp

@@ -2,7 +2,7 @@
 
 #include "mcp/Call.h"
 #include "mcp/Definitions.h"
-#include "mcp/Execution.h"
+#include "mcp/HeldExecutions.h"
 #include "mcp/SentMigrations.h"
 #include "model/AgentAnswers.h"
 

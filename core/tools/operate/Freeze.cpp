@@ -1,8 +1,8 @@
 #include "operate/Freeze.h"
 
 #include "model/FreezeJson.h"
+#include "operate/Perform.h"
 #include "report/Visible.h"
-#include "signing/VerifiedAct.h"
 
 #include <algorithm>
 #include <ostream>
@@ -13,11 +13,7 @@ namespace {
 void performFreezing(control::Client& gate, const model::Deed& deed, const std::string& reason,
                      const signing::Signer& signer, std::ostream& out)
 {
-    const auto result = gate.perform(signing::makeAct(gate.hello().key.fingerprint(), deed, reason, os::now(), signer));
-    if (const auto* refusal = std::get_if<signing::Refusal>(&result)) {
-        throw Error("the gate refused: " + report::visible(refusal->message));
-    }
-    out << report::visible(std::get<control::Performed>(result).message) << '\n';
+    out << report::visible(perform(gate, signAct(gate, deed, reason, signer)).message) << '\n';
 }
 
 std::string freezeLine(const model::StandingFreeze& standing)

@@ -2,6 +2,7 @@
 
 #include "keychain/Keychain.h"
 #include "operate/Passphrase.h"
+#include "operate/Perform.h"
 #include "signing/KeyChanges.h"
 #include "signing/SshSignature.h"
 
@@ -49,15 +50,6 @@ void requireStored(const std::optional<keychain::Failure>& failure)
     }
 }
 
-std::string performKeyAct(control::Client& gate, const model::Receipt& act)
-{
-    const auto result = gate.perform(act);
-    if (const auto* refusal = std::get_if<signing::Refusal>(&result)) {
-        throw Error("the gate refused: " + refusal->message);
-    }
-    return std::get<control::Performed>(result).message;
-}
-
 /// The successor, once the gate has taken it.
 signing::SealedKey enrolSuccessor(control::Client& gate, const signing::SealedKey& current)
 {
@@ -76,7 +68,7 @@ signing::SealedKey enrolSuccessor(control::Client& gate, const signing::SealedKe
         throw Error("wrong passphrase, so nothing was changed");
     }
     requireStored(keychain::storeSuccessorAndWait(rotation->successor));
-    performKeyAct(gate, rotation->act);
+    perform(gate, rotation->act);
     return rotation->successor;
 }
 
@@ -118,9 +110,8 @@ signing::PublicKey rotateOperatorKey(control::Client& gate)
 std::string revokeApprover(control::Client& gate, const std::string& name, const std::string& reason,
                            const signing::Signer& signer)
 {
-    const control::GateInfo info = gate.hello();
-    return performKeyAct(gate, signing::makeAct(info.key.fingerprint(), signing::revocationOf(name, info.approvers),
-                                                reason, os::now(), signer));
+    const auto deed = signing::revocationOf(name, gate.hello().approvers);
+    return perform(gate, signAct(gate, deed, reason, signer)).message;
 }
 
 signing::Signer keychainSigner()

@@ -2,10 +2,10 @@
 
 #include "config/Duration.h"
 #include "model/GapJson.h"
+#include "operate/Perform.h"
 #include "report/DigestText.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
-#include "signing/VerifiedAct.h"
 
 #include <algorithm>
 #include <ostream>
@@ -51,13 +51,9 @@ void dismissGap(control::Client& gate, const std::string& id, const std::string&
                 std::ostream& out)
 {
     const model::Gap gap = fetchGap(gate, id);
-    const auto result = gate.perform(
-        signing::makeAct(gate.hello().key.fingerprint(), model::DismissGap{id}, reason, os::now(), signer));
-    if (const auto* refusal = std::get_if<signing::Refusal>(&result)) {
-        throw Error("the gate refused the dismissal: " + refusal->message);
-    }
+    const auto done = perform(gate, signAct(gate, model::DismissGap{id}, reason, signer), "the dismissal");
     out << "Dismissed " << report::visible(id) << " on " << report::visible(gap.target) << " as "
-        << report::visible(std::get<control::Performed>(result).approver) << ".\n"
+        << report::visible(done.approver) << ".\n"
         << (gap.kind == model::GapKind::Question ? report::renderGap(gap, standardOutputStyle())
                                                  : report::findingText(gap.finding) + '\n');
 }
@@ -69,13 +65,8 @@ void answerQuestion(control::Client& gate, const std::string& id, const std::str
     if (gap.kind != model::GapKind::Question) {
         throw Error("gap " + id + " is not a question; `countersign gaps dismiss` closes it");
     }
-    const auto result = gate.perform(
-        signing::makeAct(gate.hello().key.fingerprint(), model::AnswerQuestion{id, answer}, "", os::now(), signer));
-    if (const auto* refusal = std::get_if<signing::Refusal>(&result)) {
-        throw Error("the gate refused the answer: " + refusal->message);
-    }
-    out << "Answered " << report::visible(gap.agent) << " as "
-        << report::visible(std::get<control::Performed>(result).approver) << ".\n";
+    const auto done = perform(gate, signAct(gate, model::AnswerQuestion{id, answer}, "", signer), "the answer");
+    out << "Answered " << report::visible(gap.agent) << " as " << report::visible(done.approver) << ".\n";
 }
 
 std::optional<os::Time> parseSince(const std::string& text, os::Time now)

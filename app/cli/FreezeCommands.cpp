@@ -1,7 +1,7 @@
 #include "Commands.h"
+#include "SignerOption.h"
 
 #include "operate/Freeze.h"
-#include "operate/Keys.h"
 
 #include <iostream>
 
@@ -11,7 +11,7 @@ namespace {
 struct FreezeOptions {
     std::optional<std::string> agent;
     std::string reason;
-    std::optional<std::string> sshKey;
+    SignerOption signer;
     bool wantsList = false;
     bool wantsJson = false;
 
@@ -23,19 +23,13 @@ struct FreezeOptions {
         }
         return agent.value_or("");
     }
-
-    [[nodiscard]] signing::Signer signer() const
-    {
-        return sshKey ? signing::sshKeygenSigner(*sshKey) : operate::keychainSigner();
-    }
 };
 
 void addFreezeOptions(CLI::App& command, FreezeOptions& options)
 {
     command.add_option("--agent", options.agent, "One agent (default: all)")->type_name("NAME");
     command.add_option("--reason", options.reason, "Why; it is signed and kept");
-    command.add_option("--ssh-key", options.sshKey, "Sign through ssh-keygen, not with the keychain's key")
-        ->type_name("FILE");
+    options.signer.addTo(&command);
 }
 
 } // namespace
@@ -54,7 +48,7 @@ void addFreezeCommands(Program& program)
         if (options->wantsList) {
             operate::printFreezes(gate, options->wantsJson ? operate::Format::Json : operate::Format::Text, std::cout);
         } else {
-            operate::freeze(gate, agent, options->reason, options->signer(), std::cout);
+            operate::freeze(gate, agent, options->reason, options->signer.chosen(), std::cout);
         }
         return exitDone;
     });
@@ -64,7 +58,7 @@ void addFreezeCommands(Program& program)
     program.onCommand(unfreeze, [&program, options] {
         const std::string agent = options->chosenAgent();
         control::Client gate(program.socket());
-        operate::unfreeze(gate, agent, options->reason, options->signer(), std::cout);
+        operate::unfreeze(gate, agent, options->reason, options->signer.chosen(), std::cout);
         return exitDone;
     });
 }

@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "SignerOption.h"
 
 #include "operate/Keys.h"
 #include "report/Visible.h"
@@ -21,7 +22,7 @@ int showOperatorKey()
 struct RevokeOptions {
     std::string approver;
     std::string reason;
-    std::optional<std::string> sshKey;
+    SignerOption signer;
 };
 
 void addRevokeCommand(Program& program, CLI::App& key)
@@ -30,11 +31,10 @@ void addRevokeCommand(Program& program, CLI::App& key)
     CLI::App* revoke = key.add_subcommand("revoke", "Sign that an approver's keys no longer count at this gate");
     revoke->add_option("NAME", options->approver, "The approver")->required();
     revoke->add_option("--reason", options->reason, "Why; it is signed and kept");
-    revoke->add_option("--ssh-key", options->sshKey, "Sign through ssh-keygen, not with the keychain's key")
-        ->type_name("FILE");
+    options->signer.addTo(revoke);
     program.onCommand(revoke, [&program, options] {
         control::Client gate(program.socket());
-        const auto signer = options->sshKey ? signing::sshKeygenSigner(*options->sshKey) : operate::keychainSigner();
+        const auto signer = options->signer.chosen();
         std::cout << report::visible(operate::revokeApprover(gate, options->approver, options->reason, signer)) << '\n';
         return exitDone;
     });

@@ -1,9 +1,9 @@
 #include "Commands.h"
+#include "SignerOption.h"
 
 #include "operate/Audit.h"
 #include "operate/Decide.h"
 #include "operate/Inspect.h"
-#include "operate/Keys.h"
 
 #include <charconv>
 #include <iostream>
@@ -16,7 +16,7 @@ struct OperatorOptions {
     model::RequestId id;
     bool wantsJson = false;
     signing::Choice choice;
-    std::optional<std::string> sshKey;
+    SignerOption signer;
     std::string folder;
 
     operate::Format format() const { return wantsJson ? operate::Format::Json : operate::Format::Text; }
@@ -58,11 +58,10 @@ void addInspectCommands(Program& program, const SharedOptions& options)
 
 void addSigning(Program& program, CLI::App* command, model::DecisionKind kind, const SharedOptions& options)
 {
-    command->add_option("--ssh-key", options->sshKey, "Sign through ssh-keygen, not with the keychain's key")
-        ->type_name("FILE");
+    options->signer.addTo(command);
     onGateCommand(program, command, [options, kind](control::Client& gate) {
         options->choice.kind = kind;
-        const auto signer = options->sshKey ? signing::sshKeygenSigner(*options->sshKey) : operate::keychainSigner();
+        const auto signer = options->signer.chosen();
         operate::decide(gate, options->id, options->choice, signer, std::cout);
     });
 }

@@ -1,6 +1,6 @@
 #include "Commands.h"
+#include "SignerOption.h"
 
-#include "operate/Keys.h"
 #include "operate/Oversight.h"
 
 #include <iostream>
@@ -12,15 +12,11 @@ struct OversightOptions {
     std::string gap;
     std::string reason;
     std::string answer;
-    std::optional<std::string> sshKey;
+    SignerOption signer;
     std::optional<std::string> since;
     bool wantsJson = false;
 
     [[nodiscard]] operate::Format format() const { return wantsJson ? operate::Format::Json : operate::Format::Text; }
-    [[nodiscard]] signing::Signer signer() const
-    {
-        return sshKey ? signing::sshKeygenSigner(*sshKey) : operate::keychainSigner();
-    }
 };
 
 void requireWords(const std::string& option, const std::string& value)
@@ -57,7 +53,7 @@ void addGapsCommands(Program& program, const std::shared_ptr<OversightOptions>& 
     program.onCommand(dismiss, [&program, options] {
         requireWords("--reason", options->reason);
         control::Client gate(program.socket());
-        operate::dismissGap(gate, options->gap, options->reason, options->signer(), std::cout);
+        operate::dismissGap(gate, options->gap, options->reason, options->signer.chosen(), std::cout);
         return exitDone;
     });
 
@@ -67,13 +63,12 @@ void addGapsCommands(Program& program, const std::shared_ptr<OversightOptions>& 
     program.onCommand(answer, [&program, options] {
         requireWords("--answer", options->answer);
         control::Client gate(program.socket());
-        operate::answerQuestion(gate, options->gap, options->answer, options->signer(), std::cout);
+        operate::answerQuestion(gate, options->gap, options->answer, options->signer.chosen(), std::cout);
         return exitDone;
     });
 
     for (CLI::App* command : {dismiss, answer}) {
-        command->add_option("--ssh-key", options->sshKey, "Sign through ssh-keygen, not with the keychain's key")
-            ->type_name("FILE");
+        options->signer.addTo(command);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "Commands.h"
 #include "DatabaseOptions.h"
+#include "SqlArgument.h"
 
 #include "agent/Check.h"
 #include "agent/SqlFile.h"
@@ -20,11 +21,7 @@ struct CheckOptions {
 
 std::string sqlToCheck(const CheckOptions& options)
 {
-    try {
-        return agent::withUnixLineEnds(agent::readSqlFile(options.file, std::cin));
-    } catch (const agent::SqlFileError& error) {
-        throw UsageError(error.what());
-    }
+    return agent::withUnixLineEnds(readSqlArgument(options.file));
 }
 
 agent::Check checkWithoutGate(const standalone::Target& database, const std::string& sql)
@@ -83,7 +80,7 @@ void addAgentCommands(Program& program)
 {
     const auto options = std::make_shared<CheckOptions>();
     CLI::App* check = program.root().add_subcommand("check", "Review a file of SQL, with nothing held or run");
-    check->add_option("FILE", options->file, "The SQL, in UTF-8; - for standard input")->required();
+    addSqlArgument(check, options->file);
     CLI::Option* url = addGateUrlOption(check, options->url);
     options->database.addDatabase(check, url);
     options->database.addRules(check, url);

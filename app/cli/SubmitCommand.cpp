@@ -1,7 +1,7 @@
 #include "Commands.h"
+#include "SqlArgument.h"
 
 #include "agent/Requests.h"
-#include "agent/SqlFile.h"
 #include "model/Names.h"
 #include "operate/Inspect.h"
 #include "report/Visible.h"
@@ -20,15 +20,6 @@ struct SubmitOptions {
     std::optional<std::string> url;
     bool wantsJson = false;
 };
-
-std::string sqlToSubmit(const std::string& file)
-{
-    try {
-        return agent::readSqlFile(file, std::cin);
-    } catch (const agent::SqlFileError& error) {
-        throw UsageError(error.what());
-    }
-}
 
 volatile std::sig_atomic_t wasSubmitInterrupted = 0;
 
@@ -93,7 +84,7 @@ int runSubmit(const SubmitOptions& options)
 {
     const std::string url = gateUrl(options.url);
     try {
-        const model::RequestStatus status = submitAndWait(url, sqlToSubmit(options.file));
+        const model::RequestStatus status = submitAndWait(url, readSqlArgument(options.file));
         if (options.wantsJson) {
             std::cout << model::encode(status) << '\n';
         } else {
@@ -112,7 +103,7 @@ void addSubmitCommand(Program& program)
     const auto options = std::make_shared<SubmitOptions>();
     CLI::App* command =
         program.root().add_subcommand("submit", "Send a file of SQL as one request, and wait for its end");
-    command->add_option("FILE", options->file, "The SQL, in UTF-8; - for standard input")->required();
+    addSqlArgument(command, options->file);
     addGateUrlOption(command, options->url);
     command->add_flag("--json", options->wantsJson, "Print the request's state, review and outcome as JSON");
     command->footer("Exits 0 if it ran; 1 if it was refused or rejected, or failed.");

@@ -5,6 +5,7 @@
 #include "model/Act.h"
 #include "model/Json.h"
 #include "model/Text.h"
+#include "report/Wording.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -24,15 +25,6 @@ EntryDetail headed(EntryKind kind, std::string title, std::string_view excerpt =
 {
     return {
         .line = {.kind = kind, .title = std::move(title), .excerpt = model::abbreviate(excerpt, longestLineExcerpt)}};
-}
-
-/// `save_rules` becomes "Save rules".
-std::string titleFrom(std::string_view name)
-{
-    std::string title(name);
-    std::ranges::replace(title, '_', ' ');
-    title.front() = static_cast<char>(title.front() - 'a' + 'A');
-    return title;
 }
 
 template <typename Statements>
@@ -82,7 +74,7 @@ EntryDetail detailOf(const ReadsCounted& event)
         total += shape.count;
         table += fmt::format("{:>7} × {}\n", shape.count, shape.sql.empty() ? "(other shapes)" : shape.sql);
     }
-    auto detail = headed(EntryKind::Read, fmt::format("{} {}", total, total == 1 ? "read" : "reads"),
+    auto detail = headed(EntryKind::Read, report::quantity(total, "read"),
                          event.shapes.empty() ? std::string_view() : event.shapes.front().sql);
     detail.line.target = event.target;
     detail.line.agent = event.agent;
@@ -114,8 +106,7 @@ EntryDetail detailOf(const LoginFailed& event)
     detail.line.agent = event.user;
     detail.facts = {{"Address", event.address}, {"Reason", event.reason}};
     if (const auto& lockout = event.lockout) {
-        detail.line.title =
-            fmt::format("{} {} locked out", lockout->attempts, lockout->attempts == 1 ? "login" : "logins");
+        detail.line.title = report::quantity(lockout->attempts, "login") + " locked out";
         detail.facts.push_back({"Counted since", model::formatTime(lockout->since)});
     }
     return detail;
@@ -155,7 +146,7 @@ EntryDetail detailOf(const ActAccepted& event)
     auto detail = headed(EntryKind::Act, "Unreadable act");
     try {
         const auto act = model::decodeAct(event.accepted.receipt.decision);
-        detail = headed(EntryKind::Act, titleFrom(model::kindOf(act.deed)), act.reason);
+        detail = headed(EntryKind::Act, report::nameAsWords(model::kindOf(act.deed)), act.reason);
         detail.facts = {{"Reason", act.reason}};
         std::visit(
             [&line = detail.line](const auto& deed) {
@@ -229,10 +220,11 @@ EntryDetail detailOf(const GapClosed& event)
 EntryDetail storedDetail(const Entry& entry)
 {
     const Row row = toRow(entry.time, entry.event);
-    auto detail = headed(EntryKind::Gate, titleFrom(row.kind));
+    auto detail = headed(EntryKind::Gate, report::nameAsWords(row.kind));
     const auto body = model::parseJson(row.body);
     for (const auto& [key, value] : body.items()) {
-        detail.facts.push_back({titleFrom(key), value.is_string() ? value.get<std::string>() : model::dumpJson(value)});
+        detail.facts.push_back(
+            {report::nameAsWords(key), value.is_string() ? value.get<std::string>() : model::dumpJson(value)});
     }
     return detail;
 }

@@ -20,6 +20,16 @@ void addDocument(const std::string& document, Words& words, const std::function<
     }
 }
 
+/// A comma would split the figure in `1,204 reads` into two words, and stored indexes hold it as one.
+std::string indexedTitle(const model::HistoryLine& line)
+{
+    std::string title = line.title;
+    if (line.kind == model::EntryKind::Read || line.kind == model::EntryKind::FailedLogin) {
+        std::erase(title, ',');
+    }
+    return title;
+}
+
 } // namespace
 
 Indexer::Indexer(const Database& index)
@@ -61,7 +71,7 @@ void Indexer::addLine(const model::EntryDetail& detail)
 {
     Words words;
     tagLine(detail.line, words);
-    words.add(detail.line.title);
+    words.add(indexedTitle(detail.line));
     for (const auto& fact : detail.facts) {
         words.add(fact.value);
     }

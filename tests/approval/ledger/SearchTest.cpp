@@ -29,6 +29,7 @@ private slots:
     void keepsNoMatchesPastAChange();
     void offersNoNameThatAStrangerMadeUp();
     void showsAWholeEntry();
+    void groupsAFigureAndIndexesItWhole();
     void rebuildsItsIndex();
     void noticesADamagedIndex_data();
     void noticesADamagedIndex();
@@ -223,6 +224,17 @@ void SearchTest::showsAWholeEntry()
     for (const std::int64_t none : {INT64_MIN, 0L, 3L, 11L}) {
         QVERIFY(!reader.detail(none));
     }
+}
+
+void SearchTest::groupsAFigureAndIndexesItWhole()
+{
+    write({ledger::ReadsCounted{"assistant", "app", m_start, {{"select ?", 1200}, {"", 4}}},
+           ledger::LoginFailed{"mallory", "192.0.2.7", "too many attempts", ledger::Lockout{m_start, 5310}}});
+    const ledger::Reader reader(file());
+    QCOMPARE(QString::fromStdString(reader.detail(11).value().line.title), "1,204 reads");
+    QCOMPARE(QString::fromStdString(reader.detail(12).value().line.title), "5,310 logins locked out");
+    QCOMPARE(found({"1204"}), "11");
+    QCOMPARE(found({"5310"}), "12");
 }
 
 void SearchTest::rebuildsItsIndex()

@@ -1,7 +1,6 @@
 #include "ledger/Chain.h"
 
 #include "embedded/ledger.h"
-#include "ledger/Notary.h"
 
 namespace countersign::ledger {
 

@@ -179,16 +179,16 @@ void boundUntrustedText(Event& event)
 std::string subjectOf(const Event& event)
 {
     if (const auto* opened = std::get_if<GapOpened>(&event)) {
-        return "gap:" + opened->gap.id;
+        return gapSubject(opened->gap.id);
     }
     if (const auto* closed = std::get_if<GapClosed>(&event)) {
-        return "gap:" + closed->id;
+        return gapSubject(closed->id);
     }
     if (const auto* act = std::get_if<ActAccepted>(&event)) {
         return "act:" + act->nonce;
     }
     if (const auto* rules = std::get_if<RulesChanged>(&event)) {
-        return "rules:" + rules->target;
+        return rulesSubject(rules->target);
     }
     return {};
 }
@@ -219,13 +219,26 @@ void from_json(const model::Json& json, T& value)
     readBody(json, value);
 }
 
+std::string kindOf(const Event& event)
+{
+    return std::string(kindNames.at(event.index()));
+}
+
+std::string gapSubject(const std::string& id)
+{
+    return "gap:" + id;
+}
+
+std::string rulesSubject(const std::string& target)
+{
+    return "rules:" + target;
+}
+
 Row toRow(os::Time time, Event event)
 {
     boundUntrustedText(event);
-    Row row{.time = model::formatTime(time),
-            .kind = std::string(kindNames.at(event.index())),
-            .version = eventVersion,
-            .request = subjectOf(event)};
+    Row row{
+        .time = model::formatTime(time), .kind = kindOf(event), .version = eventVersion, .request = subjectOf(event)};
     std::visit(
         [&row](auto& typed) {
             row.body = model::dumpJson(writeBody(typed));

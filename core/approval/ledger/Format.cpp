@@ -98,6 +98,16 @@ std::optional<Head> readHead(const Database& database)
     return query.next() ? std::nullopt : std::optional(std::move(head));
 }
 
+std::optional<signing::SignedCheckpoint> readLastCheckpoint(const Database& database)
+{
+    Query query(database, "SELECT statement, signature FROM last_checkpoint");
+    if (!query.next()) {
+        return std::nullopt;
+    }
+    signing::SignedCheckpoint last{query.bytes(0), query.bytes(1)};
+    return query.next() ? std::nullopt : std::optional(std::move(last));
+}
+
 Row readRow(const Query& query)
 {
     return {.sequence = query.integer(0),

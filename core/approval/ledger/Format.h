@@ -39,15 +39,23 @@ Database openForReading(const std::filesystem::path& file);
 
 /// Absent unless the table `head` has exactly one row.
 std::optional<Head> readHead(const Database& database);
+/// Absent unless the table `last_checkpoint` has exactly one row.
+std::optional<signing::SignedCheckpoint> readLastCheckpoint(const Database& database);
 /// From a query that selects the columns of `entries`, in their order.
 Row readRow(const Query& query);
-
-/// Covers every other column, and through `previous` every earlier entry.
-std::string hashOf(const Row& row, std::string_view previous);
 
 /// Leaves the sequence number and the hash to the writer.
 Row toRow(os::Time time, Event event);
 /// Throws model::FormatError.
 Entry toEntry(Row row);
+
+/// What the column `kind` holds for events of this one's type, such as `gate_started`.
+std::string kindOf(const Event& event);
+/// What the column `request` holds for the entries of a gap, and for those of a target's rules.
+std::string gapSubject(const std::string& id);
+std::string rulesSubject(const std::string& target);
+
+/// Covers every other column, and through `previous` every earlier entry.
+std::string hashOf(const Row& row, std::string_view previous);
 
 } // namespace countersign::ledger

@@ -8,16 +8,6 @@ constexpr std::int64_t entriesPerKeptCheckpoint = 256;
 
 } // namespace
 
-std::optional<signing::SignedCheckpoint> readLastCheckpoint(const Database& database)
-{
-    Query query(database, "SELECT statement, signature FROM last_checkpoint");
-    if (!query.next()) {
-        return std::nullopt;
-    }
-    signing::SignedCheckpoint last{query.bytes(0), query.bytes(1)};
-    return query.next() ? std::nullopt : std::optional(std::move(last));
-}
-
 Notary::Notary(signing::SigningKey key)
     : m_key(std::move(key))
 {
@@ -48,7 +38,8 @@ void Notary::begin(const Database& database, const Head& head)
 void Notary::witness(const Database& database, const Row& row, os::Time now)
 {
     m_next.mark = {row.sequence, row.hash};
-    if (row.sequence % entriesPerKeptCheckpoint != 0 && row.kind != "gate_started" && row.kind != "gate_stopped") {
+    const bool isStartOrStop = row.kind == kindOf(GateStarted{}) || row.kind == kindOf(GateStopped{});
+    if (row.sequence % entriesPerKeptCheckpoint != 0 && !isStartOrStop) {
         return;
     }
     auto kept = m_next;

@@ -4,9 +4,6 @@
 
 namespace countersign::ledger {
 
-/// Absent unless the table `last_checkpoint` has exactly one row.
-std::optional<signing::SignedCheckpoint> readLastCheckpoint(const Database& database);
-
 /// Signs a ledger's checkpoints, within the writer's transactions, so that no entry is ever on disk without one.
 class Notary {
 public:

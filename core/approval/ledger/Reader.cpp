@@ -60,6 +60,14 @@ std::optional<T> nextEvent(const Database& database, Query& query)
     return query.next() ? std::optional(std::get<T>(readEntry(database, query).event)) : std::nullopt;
 }
 
+template <typename T>
+std::optional<T> lastEvent(const Database& database, const std::string& subject = {})
+{
+    const std::string kind = kindOf(T{});
+    Query query(database, embedded::ledger::lastOfKind);
+    return nextEvent<T>(database, query.with(subject, kind));
+}
+
 } // namespace
 
 Reader::Reader(const std::filesystem::path& file)
@@ -123,7 +131,7 @@ std::vector<model::Gap> Reader::openGaps() const
 
 std::optional<GapRecord> Reader::gap(const std::string& id) const
 {
-    const std::string subject = "gap:" + id;
+    const std::string subject = gapSubject(id);
     Query query(*m_database, "SELECT * FROM entries WHERE request = ? ORDER BY sequence");
     std::optional<GapRecord> found;
     for (const Entry& entry : readEntries(*m_database, query.with(subject))) {
@@ -158,26 +166,17 @@ std::vector<ActAccepted> Reader::acceptedActs() const
 
 std::optional<RulesChanged> Reader::lastRules(const std::string& target) const
 {
-    const std::string subject = "rules:" + target;
-    const std::string kind = "rules_changed";
-    Query query(*m_database, embedded::ledger::lastOfKind);
-    return nextEvent<RulesChanged>(*m_database, query.with(subject, kind));
+    return lastEvent<RulesChanged>(*m_database, rulesSubject(target));
 }
 
 std::optional<DigestSent> Reader::lastDigest() const
 {
-    const std::string subject;
-    const std::string kind = "digest_sent";
-    Query query(*m_database, embedded::ledger::lastOfKind);
-    return nextEvent<DigestSent>(*m_database, query.with(subject, kind));
+    return lastEvent<DigestSent>(*m_database);
 }
 
 std::optional<ConfigurationLoaded> Reader::lastConfiguration() const
 {
-    const std::string subject;
-    const std::string kind = "configuration_loaded";
-    Query query(*m_database, embedded::ledger::lastOfKind);
-    return nextEvent<ConfigurationLoaded>(*m_database, query.with(subject, kind));
+    return lastEvent<ConfigurationLoaded>(*m_database);
 }
 
 } // namespace countersign::ledger

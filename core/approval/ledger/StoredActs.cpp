@@ -27,7 +27,7 @@ std::vector<StoredAct> storedActs(const std::filesystem::path& file)
             }
         } catch (const model::FormatError& error) {
             // Damage to another entry is for verification to report, which takes a gate that starts.
-            if (row.kind == "act_accepted") {
+            if (row.kind == kindOf(ActAccepted{})) {
                 database.fail(fmt::format("the act in entry {} cannot be read, and may be a freeze or a revocation: {}",
                                           row.sequence, error.what()));
             }

@@ -1,7 +1,7 @@
 #include "ui/decide/Standing.h"
 
 #include "report/Manner.h"
-#include "report/TimeSpan.h"
+#include "report/Wording.h"
 #include "ui/review/Clipped.h"
 #include "ui/style/Wording.h"
 

@@ -111,7 +111,6 @@ void addRows(Deeds& deeds, Deeds& idle, const model::Impact& impact, RowAction a
     (all.isCertainlyZero() ? idle : deeds).push_back({sentence, fmt::format("{} {}", verb, all.shortRows())});
 }
 
-/// The statements of one class that neither the row counts nor the rehearsal speak for.
 void addSecrets(Deeds& deeds, const model::Request& request)
 {
     for (const model::Statement& statement : request.statements) {
@@ -122,6 +121,7 @@ void addSecrets(Deeds& deeds, const model::Request& request)
     }
 }
 
+/// The statements of one class that neither the row counts nor the rehearsal speak for.
 void addStatements(Deeds& deeds, const model::Request& request, StatementClass statementClass)
 {
     const model::Impact& impact = request.evidence.impact;

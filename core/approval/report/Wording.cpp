@@ -2,7 +2,6 @@
 
 #include "model/Names.h"
 #include "report/AccessWording.h"
-#include "report/TimeSpan.h"
 #include "report/Visible.h"
 
 #include <fmt/core.h>
@@ -101,6 +100,18 @@ std::string addressText(const model::Target& target)
     const bool isIpv6 = target.host.find(':') != std::string::npos && !target.host.starts_with('/');
     const std::string host = isIpv6 ? '[' + target.host + ']' : target.host;
     return visible(fmt::format("{}:{} / {}", host, target.port, target.database));
+}
+
+std::string timeSpan(std::chrono::seconds span)
+{
+    const std::chrono::hh_mm_ss parts(std::max(span, std::chrono::seconds::zero()));
+    if (parts.hours() >= std::chrono::days(2)) {
+        return quantity(parts.hours() / std::chrono::days(1), "day");
+    }
+    if (parts.hours().count() > 0) {
+        return fmt::format("{} h {} min", parts.hours().count(), parts.minutes().count());
+    }
+    return fmt::format("{}:{:02}", parts.minutes().count(), parts.seconds().count());
 }
 
 std::string timeLeft(os::Time expires, os::Time now)

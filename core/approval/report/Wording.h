@@ -2,6 +2,7 @@
 
 #include "model/RequestRecord.h"
 
+#include <chrono>
 #include <string_view>
 
 /// The words that console and terminal share. All results are plain text that has been through `visible`.
@@ -42,6 +43,9 @@ std::string valueText(const model::Value& value);
 
 /// `db.example.com:5432 / postgres`
 std::string addressText(const model::Target& target);
+
+/// `14:32`, `23 h 59 min` or `3 days`. A span that is over reads `0:00`.
+std::string timeSpan(std::chrono::seconds span);
 
 /// `14:32 left`, `23 h 59 min left` or `expired`
 std::string timeLeft(os::Time expires, os::Time now);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/review/PassageView.h"
+#include "ui/text/PassageView.h"
 
 #include <map>
 

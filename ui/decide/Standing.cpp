@@ -2,7 +2,7 @@
 
 #include "report/Manner.h"
 #include "report/Wording.h"
-#include "ui/review/Clipped.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Wording.h"
 
 namespace countersign::ui {

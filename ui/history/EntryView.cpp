@@ -6,11 +6,11 @@
 #include "ui/access/AccessView.h"
 #include "ui/history/LineDelegate.h"
 #include "ui/history/SignatureCheck.h"
-#include "ui/review/PassageView.h"
 #include "ui/style/Label.h"
 #include "ui/style/Panel.h"
 #include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
+#include "ui/text/PassageView.h"
 
 #include <QBoxLayout>
 

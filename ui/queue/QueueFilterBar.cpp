@@ -1,7 +1,7 @@
 #include "ui/queue/QueueFilterBar.h"
 
 #include "report/Wording.h"
-#include "ui/review/Clipped.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
 

@@ -3,7 +3,7 @@
 #include "report/AccessWording.h"
 #include "report/Headline.h"
 #include "ui/queue/RequestDelegate.h"
-#include "ui/review/Clipped.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
 

@@ -4,7 +4,7 @@
 #include "ui/decide/RejectManyDialog.h"
 #include "ui/queue/QueueList.h"
 #include "ui/queue/RunPanel.h"
-#include "ui/review/Clipped.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/EntryDelegate.h"
 #include "ui/style/Wording.h"
 #include "ui/work/OffThread.h"

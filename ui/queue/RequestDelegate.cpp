@@ -3,7 +3,7 @@
 #include "model/Names.h"
 #include "report/Wording.h"
 #include "ui/decide/Standing.h"
-#include "ui/review/Clipped.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Wording.h"
 
 namespace countersign::ui {

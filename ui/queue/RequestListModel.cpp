@@ -3,8 +3,8 @@
 #include "report/Headline.h"
 #include "report/Wording.h"
 #include "ui/decide/Standing.h"
-#include "ui/review/Clipped.h"
 #include "ui/style/CellTable.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Wording.h"
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 #include "report/Remarks.h"
 #include "report/Wording.h"
 #include "ui/decide/Standing.h"
-#include "ui/review/Clipped.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
 

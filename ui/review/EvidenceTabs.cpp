@@ -6,7 +6,6 @@
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "ui/access/AccessView.h"
-#include "ui/review/PassageView.h"
 #include "ui/review/RowsTable.h"
 #include "ui/review/SampleView.h"
 #include "ui/review/SchemaTabs.h"
@@ -14,6 +13,7 @@
 #include "ui/style/Placeholder.h"
 #include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
+#include "ui/text/PassageView.h"
 
 #include <QBoxLayout>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/link/Document.h"
-#include "ui/review/Passage.h"
+#include "ui/text/Passage.h"
 
 class QWidget;
 

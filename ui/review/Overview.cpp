@@ -5,7 +5,7 @@
 #include "report/Remarks.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
-#include "ui/review/Clipped.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Wording.h"

@@ -2,14 +2,14 @@
 
 #include "report/Visible.h"
 #include "report/Wording.h"
-#include "ui/review/Clipped.h"
 #include "ui/review/EvidenceTabs.h"
 #include "ui/review/Outline.h"
 #include "ui/review/Overview.h"
-#include "ui/review/PassageView.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Wording.h"
+#include "ui/text/PassageView.h"
 
 #include <QBoxLayout>
 #include <QSplitter>

@@ -2,7 +2,7 @@
 
 #include "model/Names.h"
 #include "report/Wording.h"
-#include "ui/review/Clipped.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
 

@@ -2,8 +2,8 @@
 
 #include "model/Names.h"
 #include "report/Wording.h"
-#include "ui/review/Clipped.h"
 #include "ui/style/CellTable.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
 

@@ -1,11 +1,11 @@
 #include "ui/review/SchemaTabs.h"
 
-#include "ui/review/Clipped.h"
-#include "ui/review/PassageView.h"
 #include "ui/style/CellTable.h"
+#include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/Wording.h"
+#include "ui/text/PassageView.h"
 
 namespace countersign::ui {
 namespace {

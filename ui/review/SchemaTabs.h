@@ -2,7 +2,7 @@
 
 #include "model/Request.h"
 #include "report/Remarks.h"
-#include "ui/review/Passage.h"
+#include "ui/text/Passage.h"
 
 class QWidget;
 

@@ -1,4 +1,4 @@
-#include "ui/review/PassageView.h"
+#include "ui/text/PassageView.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QKeyEvent>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/review/Typesetter.h"
+#include "ui/text/Typesetter.h"
 
 #include <QTextEdit>
 #include <QTimer>

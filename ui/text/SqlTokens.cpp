@@ -1,4 +1,4 @@
-#include "ui/review/SqlTokens.h"
+#include "ui/text/SqlTokens.h"
 
 #include <algorithm>
 #include <string>

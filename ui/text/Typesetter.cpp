@@ -1,4 +1,4 @@
-#include "ui/review/Typesetter.h"
+#include "ui/text/Typesetter.h"
 
 #include "report/Visible.h"
 #include "ui/style/Wording.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/review/Passage.h"
+#include "ui/text/Passage.h"
 
 #include <QTextCursor>
 

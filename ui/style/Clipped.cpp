@@ -1,4 +1,4 @@
-#include "ui/review/Clipped.h"
+#include "ui/style/Clipped.h"
 
 #include "ui/style/Wording.h"
 

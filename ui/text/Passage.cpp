@@ -1,4 +1,4 @@
-#include "ui/review/Passage.h"
+#include "ui/text/Passage.h"
 
 #include "model/Names.h"
 #include "report/DiffLines.h"
@@ -6,8 +6,8 @@
 #include "report/MigrationRecord.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
-#include "ui/review/SqlTokens.h"
 #include "ui/style/Wording.h"
+#include "ui/text/SqlTokens.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "ui/gaps/AnswerDialog.h"
 
-#include "ui/gaps/GapListModel.h"
+#include "ui/gaps/GapWording.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
 

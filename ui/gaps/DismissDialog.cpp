@@ -1,7 +1,7 @@
 #include "ui/gaps/DismissDialog.h"
 
 #include "report/AccessWording.h"
-#include "ui/gaps/GapListModel.h"
+#include "ui/gaps/GapWording.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
 

@@ -1,7 +1,6 @@
 #include "ui/gaps/GapListModel.h"
 
-#include "report/AccessWording.h"
-#include "ui/style/CellTable.h"
+#include "ui/gaps/GapWording.h"
 #include "ui/style/Wording.h"
 
 #include <map>
@@ -55,15 +54,6 @@ void GapListModel::update(const std::vector<model::Gap>& open)
             endInsertRows();
         }
     }
-}
-
-QString titleOf(const model::Gap& open)
-{
-    if (open.kind == model::GapKind::Question) {
-        return "Question from " + visibleMessage(open.agent);
-    }
-    const bool isBare = open.finding.kind == model::FindingKind::Gap && !open.finding.relation;
-    return isBare ? "Gap on " + visibleMessage(open.target) : toQt(report::findingTitle(open.finding)).left(200);
 }
 
 } // namespace countersign::ui

@@ -23,7 +23,4 @@ private:
     QList<model::Gap> m_gaps;
 };
 
-/// `Gap in public.todos`, `Leak in public.notes (member, select)`, or `Question from assistant`
-QString titleOf(const model::Gap& open);
-
 } // namespace countersign::ui

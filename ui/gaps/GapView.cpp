@@ -6,7 +6,7 @@
 #include "report/Wording.h"
 #include "ui/access/AccessView.h"
 #include "ui/access/FindingsView.h"
-#include "ui/gaps/GapListModel.h"
+#include "ui/gaps/GapWording.h"
 #include "ui/link/Document.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Placeholder.h"

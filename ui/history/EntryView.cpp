@@ -4,7 +4,7 @@
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "ui/access/AccessView.h"
-#include "ui/history/LineDelegate.h"
+#include "ui/history/HistoryWording.h"
 #include "ui/history/SignatureCheck.h"
 #include "ui/style/Label.h"
 #include "ui/style/Panel.h"

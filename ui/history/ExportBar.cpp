@@ -3,7 +3,7 @@
 #include "control/Client.h"
 #include "control/ExportFile.h"
 #include "report/Wording.h"
-#include "ui/history/Period.h"
+#include "ui/history/HistoryWording.h"
 #include "ui/style/Label.h"
 #include "ui/style/Wording.h"
 

@@ -1,6 +1,6 @@
 #include "ui/history/HistoryModel.h"
 
-#include "ui/history/LineDelegate.h"
+#include "ui/history/HistoryWording.h"
 
 #include <algorithm>
 #include <utility>

@@ -4,6 +4,7 @@
 #include "ui/history/ExportBar.h"
 #include "ui/history/FilterBar.h"
 #include "ui/history/HistoryList.h"
+#include "ui/history/HistoryWording.h"
 #include "ui/history/PeriodBox.h"
 #include "ui/history/Timeline.h"
 #include "ui/style/EntryDelegate.h"

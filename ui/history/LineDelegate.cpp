@@ -1,27 +1,11 @@
 #include "ui/history/LineDelegate.h"
 
-#include "report/Visible.h"
-#include "report/Wording.h"
 #include "ui/history/HistoryModel.h"
+#include "ui/history/HistoryWording.h"
 #include "ui/style/Wording.h"
 
 namespace countersign::ui {
 namespace {
-
-QString briefText(std::string_view text)
-{
-    return toQt(report::visibleExcerpt(text, 120));
-}
-
-bool leadsWithSql(const model::HistoryLine& line)
-{
-    return (line.request || line.statementClass) && !line.excerpt.empty();
-}
-
-QString standingTextOf(const model::HistoryLine& line)
-{
-    return line.request ? toQt(report::stateText(line.request->state)) : briefText(line.title);
-}
 
 Tone standingToneOf(const model::HistoryLine& line)
 {
@@ -32,25 +16,6 @@ Tone standingToneOf(const model::HistoryLine& line)
 }
 
 } // namespace
-
-QString firstLineOf(const model::HistoryLine& line)
-{
-    return briefText(leadsWithSql(line) ? line.excerpt : line.title);
-}
-
-QString partiesOf(const model::HistoryLine& line)
-{
-    QStringList parties{briefText(line.target), briefText(line.agent)};
-    for (const std::string& approver : line.approvers) {
-        parties << briefText(approver);
-    }
-    return dotted(parties);
-}
-
-QString spokenTextOf(const model::HistoryLine& line)
-{
-    return dotted({standingTextOf(line), briefText(line.excerpt), partiesOf(line), localTime(line.time)});
-}
 
 LineDelegate::LineDelegate(const HistoryModel& lines)
     : m_lines(lines)

@@ -1,8 +1,5 @@
 #include "ui/history/Period.h"
 
-#include "report/Wording.h"
-#include "ui/style/Wording.h"
-
 #include <QDateTime>
 
 namespace countersign::ui {
@@ -31,11 +28,6 @@ QString shortPeriodText(os::Time since, os::Time until)
     const int year = QDate::currentDate().year();
     const bool isThisYear = localOf(since).date().year() == year && localOf(until).date().year() == year;
     return isThisYear ? spanText(localOf(since), localOf(until), "d MMM ") : periodText(since, until);
-}
-
-QString entriesText(std::int64_t count)
-{
-    return toQt(report::number(count)) + (count == 1 ? " entry" : " entries");
 }
 
 } // namespace countersign::ui

@@ -4,7 +4,6 @@
 
 #include <QString>
 
-#include <cstdint>
 #include <optional>
 
 namespace countersign::ui {
@@ -21,8 +20,5 @@ struct Period {
 QString periodText(os::Time since, os::Time until);
 /// Leaves out the present year.
 QString shortPeriodText(os::Time since, os::Time until);
-
-/// `1 entry`, `1,204 entries`
-QString entriesText(std::int64_t count);
 
 } // namespace countersign::ui

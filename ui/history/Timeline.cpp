@@ -1,5 +1,6 @@
 #include "ui/history/Timeline.h"
 
+#include "ui/history/HistoryWording.h"
 #include "ui/history/Period.h"
 #include "ui/style/Theme.h"
 #include "ui/style/Wording.h"

@@ -3,7 +3,6 @@
 #include "report/Headline.h"
 #include "report/Wording.h"
 #include "ui/decide/Standing.h"
-#include "ui/style/CellTable.h"
 #include "ui/style/Clipped.h"
 #include "ui/style/Wording.h"
 

@@ -3,7 +3,6 @@
 #include "model/Names.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
-#include "ui/style/CellTable.h"
 #include "ui/style/Wording.h"
 
 #include <QHeaderView>

@@ -1,5 +1,7 @@
 #include "ui/style/CellTable.h"
 
+#include "ui/style/Wording.h"
+
 #include <QHeaderView>
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -135,11 +137,6 @@ QStandardItem* cell(const QString& text, Tone ink)
     item->setData(QVariant::fromValue(ink), InkRole);
     item->setToolTip(plainToolTip(text));
     return item;
-}
-
-QString plainToolTip(const QString& text)
-{
-    return text.isEmpty() ? text : QStringLiteral("<p style='white-space:pre-wrap'>%1</p>").arg(text.toHtmlEscaped());
 }
 
 } // namespace countersign::ui

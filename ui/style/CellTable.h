@@ -35,7 +35,4 @@ private:
 
 QStandardItem* cell(const QString& text, Tone ink = Tone::Neutral);
 
-/// Tooltips are always read as markup, so plain text has to be escaped for them.
-QString plainToolTip(const QString& text);
-
 } // namespace countersign::ui

@@ -75,4 +75,9 @@ Tone toneOf(model::StatementClass statementClass)
     return statementClass >= model::StatementClass::Access ? Tone::Caution : Tone::Neutral;
 }
 
+QString plainToolTip(const QString& text)
+{
+    return text.isEmpty() ? text : QStringLiteral("<p style='white-space:pre-wrap'>%1</p>").arg(text.toHtmlEscaped());
+}
+
 } // namespace countersign::ui

@@ -17,6 +17,9 @@ QString visibleText(std::string_view text);
 /// The same for a message of any length, cut to a few lines.
 QString visibleMessage(std::string_view text);
 
+/// Tooltips are always read as markup, so plain text has to be escaped for them.
+QString plainToolTip(const QString& text);
+
 QString localTime(os::Time time);
 
 /// The parts that are not empty, with a dot between them.

@@ -19,7 +19,7 @@ EntryPane::EntryPane(GateLink& link)
     column->setContentsMargins({});
     column->setSpacing(gap);
     column->addWidget(m_request, 1);
-    column->addWidget(new OutcomePanel(*m_request, &link));
+    column->addWidget(new OutcomePanel(*m_request, link));
     addWidget(m_placeholder);
     addWidget(m_review);
 }

@@ -91,7 +91,7 @@ QString outcomeText(const model::RequestRecord& record, const Document* document
 
 } // namespace
 
-OutcomePanel::OutcomePanel(const RequestPane& pane, const GateLink* link)
+OutcomePanel::OutcomePanel(const RequestPane& pane, const GateLink& link)
     : m_pane(pane)
     , m_link(link)
     , m_state(named("outcomeState", new Label))
@@ -107,9 +107,7 @@ OutcomePanel::OutcomePanel(const RequestPane& pane, const GateLink* link)
         column->addWidget(label);
     }
     connect(&pane, &RequestPane::changed, this, &OutcomePanel::refresh);
-    if (link != nullptr) {
-        connect(link, &GateLink::statusChanged, this, &OutcomePanel::refresh);
-    }
+    connect(&link, &GateLink::statusChanged, this, &OutcomePanel::refresh);
     hide();
 }
 
@@ -130,7 +128,7 @@ void OutcomePanel::refresh()
 
 void OutcomePanel::showReceipts(const model::RequestRecord& record)
 {
-    const signing::Approvers* enrolled = m_link != nullptr && m_link->gate() ? &m_link->gate()->approvers : nullptr;
+    const signing::Approvers* enrolled = m_link.gate() ? &m_link.gate()->approvers : nullptr;
     QStringList decisions;
     QStringList checks;
     Tone worst = Tone::Good;

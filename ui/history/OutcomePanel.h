@@ -9,15 +9,14 @@ namespace countersign::ui {
 /// Who decided the request in `pane`, whether their signatures hold, and what came of it.
 class OutcomePanel : public Panel {
 public:
-    /// With `link`, it also says whether each signer's key is enrolled.
-    explicit OutcomePanel(const RequestPane& pane, const GateLink* link = nullptr);
+    OutcomePanel(const RequestPane& pane, const GateLink& link);
 
 private:
     void refresh();
     void showReceipts(const model::RequestRecord& record);
 
     const RequestPane& m_pane;
-    const GateLink* m_link;
+    const GateLink& m_link;
     Label* m_state;
     Label* m_outcome;
     Label* m_decisions;

@@ -14,30 +14,12 @@
 #include <algorithm>
 
 namespace countersign::ui {
-namespace {
-
-class FilteredDelegate : public RequestDelegate {
-public:
-    FilteredDelegate(const RequestListModel& requests, const QueueFilter& filter)
-        : RequestDelegate(requests)
-        , m_filter(filter)
-    {
-    }
-
-protected:
-    Lines linesAt(int row) const override { return RequestDelegate::linesAt(m_filter.sourceRow(row)); }
-
-private:
-    const QueueFilter& m_filter;
-};
-
-} // namespace
 
 QueueList::QueueList()
     : m_requests(new RequestListModel(this))
     , m_filter(new QueueFilter(*m_requests, this))
     , m_filterBar(new QueueFilterBar)
-    , m_list(named("requests", makeEntryList("Requests", m_filter, new FilteredDelegate(*m_requests, *m_filter))))
+    , m_list(named("requests", makeEntryList("Requests", m_filter, new RequestDelegate(*m_requests, *m_filter))))
 {
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     auto* column = new QVBoxLayout(this);

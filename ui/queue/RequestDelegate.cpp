@@ -19,9 +19,6 @@ Standing standingOf(const model::RequestSummary& summary, const report::Remark& 
     if (summary.state == model::RequestState::Reviewing) {
         return {"Reviewing…", Tone::Muted};
     }
-    if (summary.state != model::RequestState::Pending) {
-        return {toQt(report::stateText(summary.state)), toneOf(summary.state)};
-    }
     // A mere doubt about access must not displace the word "Destructive".
     if (!access.text.empty() &&
         (access.tone == report::Tone::Risk || summary.statementClass < model::StatementClass::Opaque)) {
@@ -30,31 +27,26 @@ Standing standingOf(const model::RequestSummary& summary, const report::Remark& 
     if (summary.verdict == model::Verdict::Violated) {
         return {toQt(report::verdictText(*summary.verdict)), Tone::Danger};
     }
-    QString name = toQt(model::nameOf(summary.statementClass));
-    name[0] = name[0].toUpper();
-    return {name, toneOf(summary.statementClass)};
-}
-
-QString timeOf(const model::RequestSummary& summary)
-{
-    return model::isUndecided(summary.state) ? countdownText(summary, os::now()) : localTime(summary.created);
+    return {toQt(report::nameAsWords(model::nameOf(summary.statementClass))), toneOf(summary.statementClass)};
 }
 
 } // namespace
 
-RequestDelegate::RequestDelegate(const RequestListModel& requests)
+RequestDelegate::RequestDelegate(const RequestListModel& requests, const QueueFilter& filter)
     : m_requests(requests)
+    , m_filter(filter)
 {
 }
 
 EntryDelegate::Lines RequestDelegate::linesAt(int row) const
 {
-    const model::RequestSummary& summary = m_requests.summaryAt(row);
-    const Standing standing = standingOf(summary, m_requests.accessAt(row));
-    return {!m_requests.hasTitleAt(row),
+    const int source = m_filter.sourceRow(row);
+    const model::RequestSummary& summary = m_requests.summaryAt(source);
+    const Standing standing = standingOf(summary, m_requests.accessAt(source));
+    return {!m_requests.hasTitleAt(source),
             dotted({signatureCount(summary), visibleClipped(summary.target, longestName),
                     visibleClipped(summary.environment, longestName), visibleClipped(summary.agent, longestName)}),
-            standing.text, standing.tone, timeOf(summary)};
+            standing.text, standing.tone, countdownText(summary, os::now())};
 }
 
 } // namespace countersign::ui

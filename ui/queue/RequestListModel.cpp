@@ -29,7 +29,7 @@ QVariant RequestListModel::data(const QModelIndex& index, int role) const
     case Qt::AccessibleDescriptionRole:
         return dotted({visibleClipped(summary.target, longestName), visibleClipped(summary.agent, longestName),
                        toQt(report::stateText(summary.state)), clipped(toQt(access.text)), signatureCount(summary),
-                       model::isUndecided(summary.state) ? countdownText(summary, os::now()) : QString()});
+                       countdownText(summary, os::now())});
     default:
         return {};
     }

@@ -10,7 +10,7 @@
 
 namespace countersign::ui {
 
-/// Requests in the order in which they were made. A row that is in the list never moves past another.
+/// Undecided requests, in the order in which they were made. A row that is in the list never moves past another.
 class RequestListModel : public QAbstractListModel {
     Q_OBJECT
 

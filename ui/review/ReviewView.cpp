@@ -52,11 +52,6 @@ QWidget* makeEvidence(const Document& document, Passages reasons, Passages diff)
 
 } // namespace
 
-ReviewView::ReviewView(const Document& document)
-    : ReviewView(document, Review(document))
-{
-}
-
 ReviewView::ReviewView(const Document& document, Review review)
     : m_sql(named("sql", new PassageView(std::move(review.sql))))
     , m_splitter(new QSplitter(Qt::Vertical))

@@ -15,8 +15,7 @@ class ReviewView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ReviewView(const Document& document);
-    /// With a review of that document, made beforehand.
+    /// `review` must have been made of `document`.
     ReviewView(const Document& document, Review review);
 
     /// What has yet to be on the screen before an approval, as a sentence. Empty once nothing has.

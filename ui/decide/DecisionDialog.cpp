@@ -1,7 +1,7 @@
 #include "ui/decide/DecisionDialog.h"
 
 #include "report/Wording.h"
-#include "ui/decide/Receipts.h"
+#include "ui/decide/DecisionCall.h"
 #include "ui/decide/Standing.h"
 #include "ui/review/Overview.h"
 #include "ui/style/Wording.h"

@@ -1,7 +1,7 @@
 #include "ui/decide/RejectManyDialog.h"
 
 #include "report/Wording.h"
-#include "ui/decide/Receipts.h"
+#include "ui/decide/DecisionCall.h"
 #include "ui/style/CellTable.h"
 #include "ui/style/Label.h"
 #include "ui/style/Panel.h"
@@ -73,14 +73,14 @@ control::CallBody RejectManyDialog::signedCall(const signing::Signer& signer) co
 
 std::optional<QString> RejectManyDialog::receive(const control::ReplyBody& reply)
 {
-    const Target target = m_untried.takeFirst();
+    const Rejection rejection = m_untried.takeFirst();
     if (std::holds_alternative<control::Accepted>(reply)) {
         ++m_rejected;
-        showResult(target.row, "Rejected", Tone::Neutral);
+        showResult(rejection.row, "Rejected", Tone::Neutral);
     } else {
         const auto* refusal = std::get_if<signing::Refusal>(&reply);
-        m_failed.append(target);
-        showResult(target.row, refusal == nullptr ? failureText(reply) : visibleMessage(refusal->message),
+        m_failed.append(rejection);
+        showResult(rejection.row, refusal == nullptr ? failureText(reply) : visibleMessage(refusal->message),
                    Tone::Danger);
     }
     const int rows = m_table->root()->rowCount();

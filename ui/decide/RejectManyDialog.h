@@ -28,7 +28,7 @@ protected:
     bool hasMoreToSign() const override { return !m_untried.isEmpty(); }
 
 private:
-    struct Target {
+    struct Rejection {
         int row;
         std::shared_ptr<const Document> document;
     };
@@ -37,8 +37,8 @@ private:
 
     CellTable* m_table;
     QLineEdit* m_reason;
-    QList<Target> m_untried;
-    QList<Target> m_failed;
+    QList<Rejection> m_untried;
+    QList<Rejection> m_failed;
     int m_rejected = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "ui/decide/Receipts.h"
+#include "ui/decide/DecisionCall.h"
 
 #include "model/Encoding.h"
 

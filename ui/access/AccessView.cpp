@@ -5,11 +5,10 @@
 #include "report/Wording.h"
 #include "ui/access/FindingsView.h"
 #include "ui/access/MatrixView.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
-
-#include <QBoxLayout>
 
 namespace countersign::ui {
 namespace {
@@ -88,9 +87,7 @@ QWidget* makeAccessView(const model::Access& access)
     }
 
     auto* view = new QWidget;
-    auto* column = new QVBoxLayout(view);
-    column->setContentsMargins({});
-    column->setSpacing(smallGap);
+    auto* column = flushColumn(view, smallGap);
     column->addWidget(sections);
     column->addWidget(sections->pages(), 1);
     return view;

@@ -2,6 +2,7 @@
 
 #include "ui/style/CellTable.h"
 #include "ui/style/Label.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Wording.h"
 
 #include <QBoxLayout>
@@ -68,9 +69,7 @@ MatrixView::MatrixView(const model::Access& access)
     controls->addWidget(m_caption, 1);
     controls->addWidget(m_onlyMarked);
     controls->addWidget(m_filter);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(textInset);
+    auto* column = flushColumn(this, textInset);
     column->addLayout(controls);
     column->addWidget(m_table, 1);
 

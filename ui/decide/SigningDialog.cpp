@@ -2,6 +2,7 @@
 
 #include "ui/keys/CreateKeyForm.h"
 #include "ui/style/Label.h"
+#include "ui/style/Layout.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -23,9 +24,7 @@ SigningDialog::SigningDialog(KeyHolder& keys, GateLink& link, QWidget* parent)
 QPushButton* SigningDialog::compose(const QList<QWidget*>& content, FieldForm* form, const QString& action)
 {
     m_passphraseLabel = form->addField("Key passphrase", m_passphrase);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
-    column->setSpacing(gap);
+    auto* column = pageColumn(this);
     for (QWidget* widget : content) {
         column->addWidget(widget);
         if (widget->focusPolicy() != Qt::NoFocus) {

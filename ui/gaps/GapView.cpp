@@ -8,6 +8,7 @@
 #include "ui/access/FindingsView.h"
 #include "ui/gaps/GapWording.h"
 #include "ui/link/Document.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/TabBar.h"
@@ -109,9 +110,7 @@ void addFinding(QVBoxLayout& column, const model::Gap& open, GateLink& link)
 QWidget* makeGapView(const model::Gap& open, GateLink& link)
 {
     auto* view = new QWidget;
-    auto* column = new QVBoxLayout(view);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    auto* column = flushColumn(view, 0);
     column->addWidget(named("gapTitle", Label::heading(titleOf(open))));
     column->addSpacing(smallGap);
     column->addWidget(named("gapOrigin", Label::paragraph(sightingsText(open), Tone::Muted)));

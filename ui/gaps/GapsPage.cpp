@@ -7,6 +7,7 @@
 #include "ui/gaps/GapView.h"
 #include "ui/gaps/TargetCheck.h"
 #include "ui/style/EntryDelegate.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/Wording.h"
 
@@ -52,13 +53,6 @@ private:
     const GapListModel& m_gaps;
 };
 
-QPushButton* roomyButton(const QString& title)
-{
-    auto* button = new QPushButton(title);
-    button->setMinimumSize(button->sizeHint() + QSize(pageMargin, smallGap));
-    return button;
-}
-
 } // namespace
 
 GapsPage::GapsPage(GateLink& link, KeyHolder& keys)
@@ -70,19 +64,17 @@ GapsPage::GapsPage(GateLink& link, KeyHolder& keys)
     , m_placeholder(named("gapsNotice", new Placeholder))
     , m_detail(new QStackedWidget)
     , m_hint(named("gapHint", Label::paragraph()))
-    , m_saveRule(named("saveRule", roomyButton("Save a rule…")))
-    , m_answer(named("answer", roomyButton("Answer…")))
-    , m_dismiss(named("dismiss", roomyButton("Dismiss…")))
+    , m_saveRule(named("saveRule", roomy(new QPushButton("Save a rule…"))))
+    , m_answer(named("answer", roomy(new QPushButton("Answer…"))))
+    , m_dismiss(named("dismiss", roomy(new QPushButton("Dismiss…"))))
     , m_problem(named("gapsProblem", Label::paragraph()))
-    , m_retry(named("retryGaps", roomyButton("Try again")))
+    , m_retry(named("retryGaps", roomy(new QPushButton("Try again"))))
     , m_targets(named("targets", new QComboBox))
-    , m_check(named("checkTarget", roomyButton("Check target")))
+    , m_check(named("checkTarget", roomy(new QPushButton("Check target"))))
 {
     m_states->addWidget(m_placeholder);
     m_states->addWidget(makeBrowser());
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    auto* column = flushColumn(this, 0);
     column->addLayout(makeCheckBar());
     column->addSpacing(1);
     column->addWidget(m_states, 1);
@@ -128,9 +120,7 @@ QWidget* GapsPage::makeBrowser()
     buttons->addWidget(m_answer);
     buttons->addWidget(m_dismiss);
     auto* side = new QWidget;
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
-    column->setSpacing(gap);
+    auto* column = pageColumn(side);
     column->addWidget(m_detail, 1);
     column->addLayout(buttons);
     return besideEachOther(m_list, side);

@@ -3,6 +3,7 @@
 #include "ui/access/AccessView.h"
 #include "ui/decide/RuleDialog.h"
 #include "ui/review/Overview.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/Wording.h"
@@ -17,9 +18,7 @@ namespace {
 QWidget* makeCheckResult(const model::Access& access)
 {
     auto* result = new QWidget;
-    auto* column = new QVBoxLayout(result);
-    column->setContentsMargins({});
-    column->setSpacing(gap);
+    auto* column = flushColumn(result, gap);
     column->addWidget(makeVerdicts(access));
     column->addWidget(new Card(makeAccessView(access)), 1);
     return result;
@@ -48,12 +47,9 @@ TargetCheck::TargetCheck(std::string target, KeyHolder& keys, GateLink& link, QW
     buttons->addWidget(m_hint, 1);
     for (QPushButton* button : {m_saveRule, m_again, close}) {
         button->setAutoDefault(false);
-        button->setMinimumSize(button->sizeHint() + QSize(pageMargin, smallGap));
-        buttons->addWidget(button);
+        buttons->addWidget(roomy(button));
     }
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
-    column->setSpacing(gap);
+    auto* column = pageColumn(this);
     column->addWidget(Label::heading("Access to " + visibleText(m_target) + ", as it stands"));
     column->addWidget(m_states, 1);
     column->addLayout(buttons);

@@ -2,8 +2,7 @@
 
 #include "ui/history/EntryView.h"
 #include "ui/history/OutcomePanel.h"
-
-#include <QBoxLayout>
+#include "ui/style/Layout.h"
 
 #include <utility>
 
@@ -15,9 +14,7 @@ EntryPane::EntryPane(GateLink& link)
     , m_request(new RequestPane(link))
     , m_review(new QWidget)
 {
-    auto* column = new QVBoxLayout(m_review);
-    column->setContentsMargins({});
-    column->setSpacing(gap);
+    auto* column = flushColumn(m_review, gap);
     column->addWidget(m_request, 1);
     column->addWidget(new OutcomePanel(*m_request, link));
     addWidget(m_placeholder);

@@ -7,6 +7,7 @@
 #include "ui/history/HistoryWording.h"
 #include "ui/history/SignatureCheck.h"
 #include "ui/style/Label.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Panel.h"
 #include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
@@ -62,13 +63,7 @@ QWidget* makeEntryBody(const model::EntryDetail& entry)
     tabs->setAccessibleName("Parts of the entry");
     tabs->addPage("What changed", text);
     tabs->addPage("Access", makeAccessView(*entry.access));
-    auto* body = new QWidget;
-    auto* column = new QVBoxLayout(body);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(tabs);
-    column->addWidget(new Card(tabs->pages()), 1);
-    return body;
+    return withPagesOnCard(tabs);
 }
 
 SignatureCheck checkAct(const model::AcceptedReceipt& accepted, const control::GateInfo& gate)
@@ -102,9 +97,7 @@ QWidget* makeEntryView(const model::EntryDetail& entry, const control::GateInfo&
     const QString origin =
         dotted({localTime(line.time), partiesOf(line), "entry " + toQt(report::number(line.sequence))});
     auto* view = new QWidget;
-    auto* column = new QVBoxLayout(view);
-    column->setContentsMargins({});
-    column->setSpacing(smallGap);
+    auto* column = flushColumn(view, smallGap);
     column->addWidget(named("entryTitle", Label::heading(visibleMessage(line.title))));
     column->addWidget(named("entryOrigin", Label::paragraph(origin, Tone::Muted)));
     column->addSpacing(smallGap);

@@ -7,7 +7,7 @@
 #include "ui/history/HistoryWording.h"
 #include "ui/history/PeriodBox.h"
 #include "ui/history/Timeline.h"
-#include "ui/style/EntryDelegate.h"
+#include "ui/style/Layout.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -35,14 +35,6 @@ protected:
     void paintEvent(QPaintEvent* /*event*/) override { QPainter(this).fillRect(rect(), ruleColor()); }
 };
 
-QVBoxLayout* makeFlushColumn()
-{
-    auto* column = new QVBoxLayout(new QWidget);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    return column;
-}
-
 } // namespace
 
 HistoryPage::HistoryPage(GateLink& link)
@@ -68,7 +60,7 @@ HistoryPage::HistoryPage(GateLink& link)
 
 QWidget* HistoryPage::makeBrowser()
 {
-    QVBoxLayout* column = makeFlushColumn();
+    QVBoxLayout* column = flushColumn(new QWidget, 0);
     auto* top = new QHBoxLayout;
     column->addLayout(top);
     top->setContentsMargins(gap, smallGap, gap, smallGap);
@@ -89,7 +81,7 @@ QWidget* HistoryPage::makeListColumn()
     m_text->setPlaceholderText("Search the history");
     m_text->setMaxLength(longestSearch);
     m_clear->setAccessibleName("Clear the search and the filters");
-    QVBoxLayout* column = makeFlushColumn();
+    QVBoxLayout* column = flushColumn(new QWidget, 0);
     auto* head = new QVBoxLayout;
     column->addLayout(head);
     head->setContentsMargins(gap, gap, gap, smallGap);

@@ -5,9 +5,9 @@
 #include "ui/queue/RequestDelegate.h"
 #include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Wording.h"
 
-#include <QBoxLayout>
 #include <QListView>
 #include <QTimer>
 
@@ -22,9 +22,7 @@ QueueList::QueueList()
     , m_list(named("requests", makeEntryList("Requests", m_filter, new RequestDelegate(*m_requests, *m_filter))))
 {
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    auto* column = flushColumn(this, 0);
     column->addWidget(m_filterBar);
     column->addWidget(m_list, 1);
 

@@ -5,11 +5,10 @@
 #include "ui/queue/QueueList.h"
 #include "ui/queue/RunPanel.h"
 #include "ui/style/Clipped.h"
-#include "ui/style/EntryDelegate.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Wording.h"
 #include "ui/work/OffThread.h"
 
-#include <QBoxLayout>
 #include <QPushButton>
 
 #include <algorithm>
@@ -26,9 +25,7 @@ Notice emptyQueueNotice()
 QWidget* aboveEachOther(QWidget* content, QWidget* actions, Qt::Alignment side = {})
 {
     auto* both = new QWidget;
-    auto* column = new QVBoxLayout(both);
-    column->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
-    column->setSpacing(gap);
+    auto* column = pageColumn(both);
     column->addWidget(content, 1);
     column->addWidget(actions, 0, side);
     return both;
@@ -50,9 +47,7 @@ QueuePage::QueuePage(GateLink& link, KeyHolder& keys)
 {
     m_pages->addWidget(m_emptyNotice);
     m_pages->addWidget(besideEachOther(m_list, makeDetail()));
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    auto* column = flushColumn(this, 0);
     column->addWidget(m_pages, 1);
     column->addWidget(m_runs);
 
@@ -94,7 +89,7 @@ void QueuePage::refresh()
     m_details->setCurrentIndex(selected == 1 ? 0 : 1);
     m_selectionNotice->setNotice(selectionNotice());
     m_rejectSelected->setText(QString("Reject %1 requests…").arg(selected));
-    m_rejectSelected->setMinimumSize(m_rejectSelected->sizeHint() + QSize(pageMargin, smallGap));
+    roomy(m_rejectSelected);
     m_rejectSelected->setVisible(selected > 1);
     m_rejectSelected->setEnabled(signingObstacle(m_keys, m_link).isEmpty());
     if (std::exchange(m_size, size) != size) {

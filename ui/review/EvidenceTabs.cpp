@@ -9,13 +9,11 @@
 #include "ui/review/RowsTable.h"
 #include "ui/review/SampleView.h"
 #include "ui/review/SchemaTabs.h"
-#include "ui/style/Panel.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Placeholder.h"
 #include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
 #include "ui/text/PassageView.h"
-
-#include <QBoxLayout>
 
 #include <algorithm>
 
@@ -32,9 +30,7 @@ QWidget* rowsTab(const model::Impact& impact)
                                             "Judge this from the SQL, and set a row cap if you approve."});
     }
     auto* tab = new QWidget;
-    auto* column = new QVBoxLayout(tab);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    auto* column = flushColumn(tab, 0);
     column->addWidget(makeRowsTable(impact), 1);
     if (!impact.rowsAreComplete) {
         auto* warning =
@@ -160,13 +156,7 @@ QWidget* makeEvidenceTabs(const Document& document, Passages reasons, Passages d
         tabs->setCurrentIndex(notesIndex);
     }
 
-    auto* evidence = new QWidget;
-    auto* column = new QVBoxLayout(evidence);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(tabs);
-    column->addWidget(new Card(tabs->pages()), 1);
-    return evidence;
+    return withPagesOnCard(tabs);
 }
 
 } // namespace countersign::ui

@@ -7,6 +7,7 @@
 #include "ui/review/Overview.h"
 #include "ui/style/Clipped.h"
 #include "ui/style/Label.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Wording.h"
 #include "ui/text/PassageView.h"
@@ -42,9 +43,7 @@ QWidget* makeClaim(const model::Claims& claims)
 QWidget* makeEvidence(const Document& document, Passages reasons, Passages diff)
 {
     auto* evidence = new QWidget;
-    auto* column = new QVBoxLayout(evidence);
-    column->setContentsMargins({});
-    column->setSpacing(gap);
+    auto* column = flushColumn(evidence, gap);
     column->addWidget(makeVerdicts(document.request()));
     column->addWidget(makeEvidenceTabs(document, std::move(reasons), std::move(diff)), 1);
     return evidence;
@@ -70,9 +69,7 @@ ReviewView::ReviewView(const Document& document, Review review)
         QMetaObject::invokeMethod(this, &ReviewView::fitSql, Qt::QueuedConnection);
     });
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    auto* column = flushColumn(this, 0);
     column->addWidget(makeTargetBanner(document.request().target));
     column->addSpacing(pageMargin);
     column->addWidget(makeHeadline(document.request()));

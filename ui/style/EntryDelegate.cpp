@@ -2,7 +2,6 @@
 
 #include <QListView>
 #include <QPainter>
-#include <QSplitter>
 
 namespace countersign::ui {
 namespace {
@@ -69,19 +68,6 @@ QListView* makeEntryList(const QString& accessibleName, QAbstractItemModel* entr
     list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     list->setMinimumWidth(list->fontMetrics().averageCharWidth() * 30);
     return list;
-}
-
-QWidget* besideEachOther(QWidget* list, QWidget* detail)
-{
-    auto* splitter = new QSplitter;
-    splitter->setObjectName("listSplitter");
-    splitter->setChildrenCollapsible(false);
-    splitter->setHandleWidth(1);
-    splitter->addWidget(list);
-    splitter->addWidget(detail);
-    splitter->setStretchFactor(1, 1);
-    splitter->setSizes({splitter->fontMetrics().averageCharWidth() * 46, 1});
-    return splitter;
 }
 
 } // namespace countersign::ui

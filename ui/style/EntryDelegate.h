@@ -32,7 +32,4 @@ protected:
 /// The list at the left of a page. It takes `delegate` as its own.
 QListView* makeEntryList(const QString& accessibleName, QAbstractItemModel* entries, EntryDelegate* delegate);
 
-/// A page's list, and the detail beside it.
-QWidget* besideEachOther(QWidget* list, QWidget* detail);
-
 } // namespace countersign::ui

@@ -1,5 +1,7 @@
 #include "ui/style/TabBar.h"
 
+#include "ui/style/Layout.h"
+#include "ui/style/Panel.h"
 #include "ui/style/Theme.h"
 
 #include <QAbstractScrollArea>
@@ -56,6 +58,15 @@ void TabBar::paintEvent(QPaintEvent* /*event*/)
             painter.fillRect(area.adjusted(gap, area.height() - thickness, -gap, 0), inkOf(Tone::Neutral));
         }
     }
+}
+
+QWidget* withPagesOnCard(TabBar* tabs)
+{
+    auto* both = new QWidget;
+    auto* column = flushColumn(both, 0);
+    column->addWidget(tabs);
+    column->addWidget(new Card(tabs->pages()), 1);
+    return both;
 }
 
 } // namespace countersign::ui

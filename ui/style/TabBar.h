@@ -31,4 +31,7 @@ private:
     QStackedWidget* m_pages;
 };
 
+/// The tabs, with their pages on a card right below them.
+QWidget* withPagesOnCard(TabBar* tabs);
+
 } // namespace countersign::ui

@@ -26,6 +26,12 @@ Passage blockPassage(const QString& label, std::string_view text)
     return {label, Passage::Face::Code, {{toQt(report::visibleBlock(text))}}, true};
 }
 
+/// Of gaps, only a question names an agent, and its text is that agent's own words.
+bool holdsDiff(const model::HistoryLine& line)
+{
+    return line.kind == model::EntryKind::Drift || (line.kind == model::EntryKind::Gap && line.agent.empty());
+}
+
 Passages entryPassages(const model::EntryDetail& entry)
 {
     Passages passages;
@@ -37,7 +43,7 @@ Passages entryPassages(const model::EntryDetail& entry)
     std::ranges::move(statementPassages(entry.statements), std::back_inserter(passages));
     if (entry.receipt) {
         passages.push_back(blockPassage("signed", entry.receipt->receipt.decision));
-    } else if (entry.line.kind == model::EntryKind::Drift || entry.line.kind == model::EntryKind::Gap) {
+    } else if (holdsDiff(entry.line)) {
         std::ranges::move(diffPassages(entry.text), std::back_inserter(passages));
     } else if (!entry.text.empty()) {
         passages.push_back(blockPassage({}, entry.text));

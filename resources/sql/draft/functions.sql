@@ -7,8 +7,10 @@ select n.nspname, l.lanname, coalesce(pg_get_function_sqlbody(p.oid), p.prosrc),
            and not exists (select from pg_type t where t.oid = p.prorettype and t.typtype in ('c', 'p'))
            and not exists (select from pg_type t where t.oid = any (p.proargtypes) and t.typtype = 'p')
            and not exists (select from pg_options_to_table(p.proconfig) where option_name <> 'search_path'),
-       (select coalesce(json_agg(coalesce(p.proargnames[a.position], '') order by a.position), '[]')
-        from unnest(p.proargtypes::oid[]) with ordinality a (type, position)),
+       (select coalesce(json_agg(coalesce(a.name, '') order by a.position), '[]')
+        from unnest(coalesce(p.proallargtypes, p.proargtypes::oid[]), p.proargnames, p.proargmodes)
+            with ordinality a (type, name, mode, position)
+        where coalesce(a.mode, 'i') not in ('o', 't')),
        (select coalesce(json_agg(format_type(a.type, null) order by a.position), '[]')
         from unnest(p.proargtypes::oid[]) with ordinality a (type, position))
 from json_array_elements_text($1) path (schema)

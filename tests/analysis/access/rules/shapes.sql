@@ -22,6 +22,7 @@ create function is_shared(project integer) returns boolean language sql stable s
 create function shared() returns setof integer language sql stable security definer
     begin atomic select project from shares where person = me(); end;
 create function visible() returns integer[] language sql stable as $$ select array_agg(id) from projects $$;
+create function is_anothers(out answer boolean, number integer) language sql stable as $$ select number <> me() $$;
 
 create view open_tasks with (security_invoker) as select id, project, owner as assignee from tasks where id > 2;
 create view all_projects as select id from projects;
@@ -46,7 +47,7 @@ create policy own on "odd ""name"".x" using (org = current_setting('app.org')::i
 alter table by_set enable row level security;
 create policy lent on by_set using (project in (select shared()) or project + 1 in (select * from shared()));
 alter table by_array enable row level security;
-create policy seen on by_array using (project = any (visible()));
+create policy seen on by_array using (project = any (visible()) and is_anothers(project));
 alter table by_role enable row level security;
 create policy named on by_role using (reader = current_user);
 alter table closed enable row level security;

@@ -80,7 +80,8 @@ private:
         const auto accounts = setup::ensureSystemAccounts();
         m_options = setup::inSystemFolders(m_options, accounts);
         const auto installation = install();
-        if (person && setup::makeOperator(*person, accounts)) {
+        const bool hasJoined = person && setup::makeOperator(*person, accounts);
+        if (hasJoined) {
             std::cout << fmt::format("Added {} to the group {}, which may open the control socket.\n",
                                      report::visible(person->name), setup::operatorsGroupName);
         }
@@ -93,7 +94,7 @@ private:
             std::cout << setup::describeFirstApproval(installation.agentUrl, m_options.target.mode);
             return exitDone;
         }
-        if (person) {
+        if (hasJoined) {
             std::cout << setup::describeNewLogin();
         }
         return finishHere(installation);

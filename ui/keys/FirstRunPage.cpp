@@ -105,7 +105,7 @@ QWidget* FirstRunPage::makeCodeView()
     inside->addWidget(m_code);
     inside->addWidget(m_fingerprint);
 
-    auto* byHand = named("enrolByHand", new QPushButton("The terminal is not asking"));
+    auto* byHand = named("enrolByHand", new QPushButton("Enrol with a command instead"));
     connect(byHand, &QPushButton::clicked, this, [this] {
         m_showsCode = false;
         refresh();
@@ -181,8 +181,9 @@ void FirstRunPage::refresh()
     m_enrolled->setText("✓  Your key is enrolled as " + visibleText(*name) + '.');
     if (m_waiting.empty()) {
         m_nextTitle->setText("All is ready");
-        m_next->setText("Give your agent the URL that the terminal shows. To try the gate first, run the psql command "
-                        "that it shows too. That statement is held for you, and changes nothing.");
+        m_next->setText(
+            "Give your agent the URL that the terminal shows. If it shows a psql command too, run that for a "
+            "first approval: its statement is held for you, and changes nothing.");
         m_openQueue->setText("Open the queue");
     } else {
         m_nextTitle->setText("A request is waiting for you");

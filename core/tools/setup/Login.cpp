@@ -46,6 +46,10 @@ std::string usableUrl(std::string_view given)
     if (url.empty()) {
         throw Error("no database URL was given. Pass it on standard input, in COUNTERSIGN_DATABASE_URL or with --url");
     }
+    // As it is copied from Supabase's dashboard.
+    if (url.find("[YOUR-PASSWORD]") != std::string::npos) {
+        throw Error("the URL still says [YOUR-PASSWORD]. Replace that, brackets and all, with the database's password");
+    }
     if (const auto explanation = hosting::explainTransactionPooler(url)) {
         throw Error("the URL " + *explanation);
     }

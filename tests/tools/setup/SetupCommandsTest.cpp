@@ -113,6 +113,7 @@ private slots:
         const std::string wrong = postgres::withOptions(m_database.url(), {{"password", "wrong"}});
         QVERIFY(refuses(run({"init", "--url", wrong}), "password authentication failed"));
         QVERIFY(refuses(run({"init"}), "no database URL"));
+        QVERIFY(refuses(run({"init", "postgresql://a:[YOUR-PASSWORD]@127.0.0.1:1/b"}), "still says"));
         QVERIFY(refuses(run({"init", "nonsense"}), "malformed"));
         QVERIFY(refuses(run({"init", m_database.url(), "--listen", "nonsense"}), "listen"));
         QVERIFY(refuses(runInit({"--target", "../up"}), "will not do"));

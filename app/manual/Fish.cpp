@@ -41,12 +41,15 @@ std::string fishRules(const Command& command)
         rules += fmt::format("{} {}\n", start, fishOffer(operand.value));
     }
     for (const Parameter& option : command.allOptions()) {
-        rules += start;
         for (const std::string& name : option.names) {
-            rules += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
+            if (option.takesValue()) {
+                rules += fmt::format("set --global --append __countersign_valued '{} {}'\n", command.path, name);
+            }
+            rules +=
+                fmt::format("{} {} {}{} -d {}\n", start, name.starts_with("--") ? "-l" : "-s",
+                            name.substr(name.find_first_not_of('-')),
+                            option.takesValue() ? " -r " + fishOffer(option.value) : "", fishWord(option.description));
         }
-        rules += fmt::format("{} -d {}\n", option.takesValue() ? " -r " + fishOffer(option.value) : "",
-                             fishWord(option.description));
     }
     return rules;
 }

@@ -28,6 +28,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
     ca-certificates
     libsecret-1-0 # QtKeychain loads it while running.
+    passwd # Set-up adds the operator to the group with its gpasswd.
     procps # The unit reloads with its kill.
     qt6-qpa-plugins
     "systemd | systemd-standalone-sysusers | systemd-sysusers"

@@ -2,8 +2,13 @@
 
 function __countersign_is_at
     set --local path countersign
+    set --local is_value false
     for word in (commandline --tokenize --current-process --cut-at-cursor)[2..]
-        if contains -- "$path $word" $__countersign_commands
+        if $is_value
+            set is_value false
+        else if contains -- "$path $word" $__countersign_valued
+            set is_value true
+        else if contains -- "$path $word" $__countersign_commands
             set path "$path $word"
         end
     end

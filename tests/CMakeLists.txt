@@ -51,7 +51,7 @@ countersign_tests(analysis countersign::review tomlplusplus::tomlplusplus)
 
 countersign_tests(gate countersign::server Asio::Asio PkgConfig::Pq tomlplusplus::tomlplusplus)
 
-countersign_tests(tools countersign::run countersign::setup countersign::agent PkgConfig::Pq)
+countersign_tests(tools countersign::run countersign::doctor countersign::setup countersign::agent PkgConfig::Pq)
 
 # These measure a program's memory, to which AddressSanitizer would add all that it has freed.
 set_tests_properties(gate/StreamingTest tools/McpClientsTest PROPERTIES ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=0)

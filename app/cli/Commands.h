@@ -57,6 +57,7 @@ std::string gateUrl(const std::optional<std::string>& option);
 
 void addHistoryCommand(Program& program);
 void addSetupCommands(Program& program);
+void addDoctorCommand(Program& program);
 void addOperatorCommands(Program& program);
 void addKeyCommands(Program& program);
 void addAuditCommands(Program& program);

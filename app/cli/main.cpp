@@ -12,6 +12,7 @@ int main(int argc, char** argv)
     try {
         countersign::cli::Program program;
         countersign::cli::addSetupCommands(program);
+        countersign::cli::addDoctorCommand(program);
         countersign::cli::addOperatorCommands(program);
         countersign::cli::addKeyCommands(program);
         countersign::cli::addOversightCommands(program);

@@ -10,5 +10,7 @@ countersign_module(run USES model postgres report)
 countersign_module(operate USES config control keychain ledger report PRIVATE nlohmann_json::nlohmann_json)
 countersign_module(standalone USES hosting review)
 
+countersign_module(doctor USES config control report twin PRIVATE Qt6::DBus nlohmann_json::nlohmann_json)
+
 countersign_module(setup USES operate config wire mcp PRIVATE OpenSSL::SSL PkgConfig::Pq)
 countersign_embed(countersign_setup demo)

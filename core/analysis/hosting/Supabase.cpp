@@ -1,4 +1,4 @@
-#include "hosting/Address.h"
+#include "hosting/Identity.h"
 #include "hosting/Pooler.h"
 #include "postgres/Backend.h"
 #include "postgres/Url.h"
@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace countersign::hosting {
 namespace {
@@ -19,22 +18,6 @@ constexpr std::size_t refLength = 20;
 /// The smallest projects' pool has 15, and the operator's own tools need a few.
 constexpr std::size_t sessionPoolShare = 12;
 
-bool isRef(std::string_view text)
-{
-    return text.size() == refLength && std::ranges::all_of(text, [](char letter) {
-               return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
-           });
-}
-
-std::string canonicalHost(std::string host)
-{
-    std::ranges::transform(host, host.begin(), [](unsigned char byte) { return std::tolower(byte); });
-    if (host.ends_with('.')) {
-        host.pop_back();
-    }
-    return host;
-}
-
 std::string refInHost(std::string_view host)
 {
     if (!host.starts_with(directPrefix)) {
@@ -42,20 +25,19 @@ std::string refInHost(std::string_view host)
     }
     host.remove_prefix(directPrefix.size());
     const auto ref = host.substr(0, refLength);
-    return isRef(ref) && host.substr(refLength) == directDomain ? std::string(ref) : std::string();
+    return isProjectRef(ref) && host.substr(refLength) == directDomain ? std::string(ref) : std::string();
 }
 
 /// The pooler's other way to name a project: `options=reference=REF`.
-std::string refInOptions(const postgres::ConnectionOptions& options)
+std::string refInOptions(std::string_view options)
 {
     constexpr std::string_view key = "reference=";
-    const auto stated = options.find("options");
-    const auto start = stated == options.end() ? std::string::npos : stated->second.find(key);
-    if (start == std::string::npos) {
+    const auto start = options.find(key);
+    if (start == std::string_view::npos) {
         return {};
     }
-    const auto rest = stated->second.substr(start + key.size());
-    return rest.substr(0, rest.find(' '));
+    const auto rest = options.substr(start + key.size());
+    return std::string(rest.substr(0, rest.find(' ')));
 }
 
 bool namesTransactionPort(std::string_view url)
@@ -78,24 +60,36 @@ bool leadsToTransactionPooler(std::string_view url)
 
 } // namespace
 
+bool isProjectRef(std::string_view text)
+{
+    return text.size() == refLength && std::ranges::all_of(text, [](char letter) {
+               return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
+           });
+}
+
+Address recognize(std::string_view host, const std::string& user, std::string_view options)
+{
+    const auto server = canonicalServer(host);
+    if (auto ref = refInHost(server); !ref.empty()) {
+        return {.project = std::move(ref), .role = user};
+    }
+    const bool isPoolerHost = server.ends_with(poolerDomain);
+    if (auto ref = refInOptions(options); isPoolerHost && !ref.empty()) {
+        return {std::move(ref), user, sessionPoolShare};
+    }
+    // Through a tunnel, the form of the user name is all that is left to go by.
+    if (const auto dot = user.rfind('.'); dot != std::string::npos) {
+        if (auto ref = user.substr(dot + 1); isPoolerHost || isProjectRef(ref)) {
+            return {std::move(ref), user.substr(0, dot), sessionPoolShare};
+        }
+    }
+    return {.role = user, .maxConnections = isPoolerHost ? std::optional(sessionPoolShare) : std::nullopt};
+}
+
 Address recognize(std::string_view url)
 {
     const auto location = postgres::locate(url);
-    const auto host = canonicalHost(location.host);
-    if (auto ref = refInHost(host); !ref.empty()) {
-        return {.project = std::move(ref), .role = location.user};
-    }
-    const bool isPoolerHost = host.ends_with(poolerDomain);
-    if (auto ref = refInOptions(postgres::parseUrl(url)); isPoolerHost && !ref.empty()) {
-        return {std::move(ref), location.user, sessionPoolShare};
-    }
-    // Through a tunnel, the form of the user name is all that is left to go by.
-    if (const auto dot = location.user.rfind('.'); dot != std::string::npos) {
-        if (auto ref = location.user.substr(dot + 1); isPoolerHost || isRef(ref)) {
-            return {std::move(ref), location.user.substr(0, dot), sessionPoolShare};
-        }
-    }
-    return {.role = location.user, .maxConnections = isPoolerHost ? std::optional(sessionPoolShare) : std::nullopt};
+    return recognize(location.host, location.user, postgres::parseUrl(url)["options"]);
 }
 
 std::optional<std::string> explainTransactionPooler(std::string_view url)

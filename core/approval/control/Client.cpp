@@ -261,6 +261,16 @@ std::string Client::draftRules(const std::string& target)
     return expectReply<RulesDraft>(m_connection->call(DraftRules{target}, slowReplyTimeout)).text;
 }
 
+model::Installation Client::installation()
+{
+    return expectReply<model::Installation>(m_connection->call(DescribeInstallation{}));
+}
+
+model::TargetHealth Client::examineTarget(const std::string& target)
+{
+    return expectReply<model::TargetHealth>(m_connection->call(ExamineTarget{target}, slowReplyTimeout));
+}
+
 std::vector<model::RequestSummary> Client::subscribe()
 {
     return expectReply<RequestList>(m_connection->call(Subscribe{})).requests;

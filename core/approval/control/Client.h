@@ -41,9 +41,12 @@ public:
     /// See ExportFile.h.
     model::ExportPage exportPage(const model::ExportQuery& query);
 
-    /// These two wait for as long as a twin may need to be built and probed.
+    model::Installation installation();
+
+    /// These three wait for as long as a twin may need to be built and probed.
     model::Access checkTarget(const std::string& target);
     std::string draftRules(const std::string& target);
+    model::TargetHealth examineTarget(const std::string& target);
 
     /// Returns the undecided requests. `nextChange` reports all that happens afterwards.
     std::vector<model::RequestSummary> subscribe();

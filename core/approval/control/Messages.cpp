@@ -8,14 +8,31 @@ namespace countersign::control {
 namespace {
 
 // Each in the order of its variant.
-constexpr auto callTypes = std::to_array<std::string_view>(
-    {"hello", "list_pending", "list_history", "get_request", "decide", "subscribe", "perform", "list_gaps",
-     "get_digest", "check_target", "draft_rules", "list_freezes", "search_history", "get_timeline",
-     "list_filter_choices", "get_entry", "attest", "export"});
+constexpr auto callTypes = std::to_array<std::string_view>({"hello",
+                                                            "list_pending",
+                                                            "list_history",
+                                                            "get_request",
+                                                            "decide",
+                                                            "subscribe",
+                                                            "perform",
+                                                            "list_gaps",
+                                                            "get_digest",
+                                                            "check_target",
+                                                            "draft_rules",
+                                                            "list_freezes",
+                                                            "search_history",
+                                                            "get_timeline",
+                                                            "list_filter_choices",
+                                                            "get_entry",
+                                                            "attest",
+                                                            "export",
+                                                            "describe_installation",
+                                                            "examine_target"});
 constexpr auto replyTypes = std::to_array<std::string_view>(
-    {"gate",      "requests", "record",         "accepted", "refused",     "changed",    "failure",
-     "performed", "gaps",     "gaps_changed",   "digest",   "access",      "draft",      "freezes",
-     "history",   "timeline", "filter_choices", "entry",    "attestation", "export_page"});
+    {"gate",        "requests",    "record",       "accepted",     "refused",        "changed",
+     "failure",     "performed",   "gaps",         "gaps_changed", "digest",         "access",
+     "draft",       "freezes",     "history",      "timeline",     "filter_choices", "entry",
+     "attestation", "export_page", "installation", "target_health"});
 static_assert(callTypes.size() == std::variant_size_v<CallBody> && replyTypes.size() == std::variant_size_v<ReplyBody>);
 
 template <typename Variant, std::size_t... Indices>

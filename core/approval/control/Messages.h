@@ -5,6 +5,7 @@
 #include "model/Digest.h"
 #include "model/Encoding.h"
 #include "model/Export.h"
+#include "model/Installation.h"
 #include "model/StandingFreeze.h"
 #include "signing/VerifiedReceipt.h"
 
@@ -95,10 +96,23 @@ struct ListFreezes {
     bool operator==(const ListFreezes&) const = default;
 };
 
+/// Answered by a model::Installation. Only for a gate whose GateInfo says so: an older one hangs up.
+struct DescribeInstallation {
+    bool operator==(const DescribeInstallation&) const = default;
+};
+
+/// Answered, in its own time, by a model::TargetHealth or a Failure.
+struct ExamineTarget {
+    std::string target;
+
+    bool operator==(const ExamineTarget&) const = default;
+};
+
 /// A model::ExportQuery is answered by a model::ExportPage.
-using CallBody = std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe, Perform, ListGaps,
-                              GetDigest, CheckTarget, DraftRules, ListFreezes, SearchHistory, GetTimeline,
-                              ListFilterChoices, GetEntry, Attest, model::ExportQuery>;
+using CallBody =
+    std::variant<Hello, ListPending, ListHistory, GetRequest, Decide, Subscribe, Perform, ListGaps, GetDigest,
+                 CheckTarget, DraftRules, ListFreezes, SearchHistory, GetTimeline, ListFilterChoices, GetEntry, Attest,
+                 model::ExportQuery, DescribeInstallation, ExamineTarget>;
 
 struct Call {
     /// Chosen by the client, from 1 up, and repeated in the reply.
@@ -124,6 +138,8 @@ struct GateInfo {
     std::string approversFile;
     std::string ledgerFile;
     std::vector<TargetInfo> targets;
+    /// Whether it serves DescribeInstallation and ExamineTarget.
+    bool describesInstallation = false;
 
     bool operator==(const GateInfo&) const = default;
 };
@@ -202,7 +218,8 @@ struct Failure {
 using ReplyBody =
     std::variant<GateInfo, RequestList, model::RequestRecord, Accepted, signing::Refusal, Changed, Failure, Performed,
                  GapList, GapsChanged, model::Digest, model::Access, RulesDraft, FreezeList, model::HistoryLines,
-                 model::Timeline, model::FilterChoices, model::EntryDetail, Attestation, model::ExportPage>;
+                 model::Timeline, model::FilterChoices, model::EntryDetail, Attestation, model::ExportPage,
+                 model::Installation, model::TargetHealth>;
 
 struct Reply {
     /// 0 for Changed and GapsChanged, and for the Failure that answers an unreadable call.

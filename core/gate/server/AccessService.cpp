@@ -2,7 +2,9 @@
 
 #include "access/Check.h"
 #include "access/draft/Draft.h"
+#include "hosting/Role.h"
 #include "review/Review.h"
+#include "twin/Readiness.h"
 
 #include <fmt/core.h>
 
@@ -14,6 +16,23 @@ control::ReplyBody draftRulesOf(const Target& target, const std::filesystem::pat
     control::RulesDraft draft;
     target.connections->read([&](postgres::Backend& backend) { draft.text = access::draftRules(backend); });
     return draft;
+}
+
+model::TargetHealth healthOf(const Target& target, const std::stop_token& stop)
+{
+    model::TargetHealth health;
+    target.connections->read([&](postgres::Backend& backend) {
+        health.powers = hosting::powersOfLogin(backend);
+        health.isSupabase = hosting::hasSupabaseRoles(backend);
+    });
+    {
+        const auto place = target.connections->budget().take(ConnectionBudget::Use::Review);
+        health.admitsAnyone = hosting::admitsAnyone(target.url, target.connections->applicationName());
+    }
+    auto readiness = twin::tryOut(*target.twin, stop);
+    health.hasTwin = readiness.isReady;
+    health.twinNote = std::move(readiness.note);
+    return health;
 }
 
 } // namespace
@@ -33,6 +52,11 @@ bool AccessService::serve(const control::CallBody& call, const Answered& answer)
         inquire(check->target, checkRules, answer);
     } else if (const auto* draft = std::get_if<control::DraftRules>(&call)) {
         inquire(draft->target, draftRulesOf, answer);
+    } else if (const auto* examine = std::get_if<control::ExamineTarget>(&call)) {
+        const auto examineHealth = [stop = m_services.stopping](const Target& target, const std::filesystem::path&) {
+            return healthOf(target, stop);
+        };
+        inquire(examine->target, examineHealth, answer);
     } else {
         return false;
     }

@@ -5,7 +5,8 @@
 
 namespace countersign::server {
 
-/// Checks and drafts rules on request. It belongs to the network thread, and must outlast that thread's loop.
+/// Checks and drafts rules, and examines targets. It belongs to the network thread, and must outlast that thread's
+/// loop.
 class AccessService {
 public:
     /// It is called once, on any thread.

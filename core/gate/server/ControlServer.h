@@ -35,6 +35,9 @@ public:
         ActService* acts = nullptr;
         /// Without one, attestations and exports are not served.
         AuditService* audit = nullptr;
+        /// The configuration in force, and its file. Without one, the installation is not described.
+        const config::Config* config = nullptr;
+        std::filesystem::path configFile;
     };
 
     /// Replaces a stale socket, but never one that answers, nor any other file.

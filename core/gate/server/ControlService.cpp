@@ -1,6 +1,9 @@
 #include "server/ControlService.h"
 
+#include "config/Inventory.h"
+#include "control/Separation.h"
 #include "ledger/Export.h"
+#include "os/Process.h"
 #include "oversight/Digest.h"
 #include "server/AccessService.h"
 #include "server/ActService.h"
@@ -49,6 +52,8 @@ void ControlService::serve(const control::Call& call, const Respond& respond)
             call.serial, [list = control::GapList{m_gaps.gaps()}] { return control::ReplyBody(list); }, respond);
     } else if (const auto* period = std::get_if<control::GetDigest>(&call.body)) {
         answerAside(call.serial, digest(period->since), respond);
+    } else if (std::holds_alternative<control::DescribeInstallation>(call.body) && m_options.config) {
+        answerAside(call.serial, installation(), respond);
     } else if (std::holds_alternative<control::ListFreezes>(call.body)) {
         respond(control::encode(control::Reply{call.serial, freezeListOf(m_queue)}));
     } else if (std::holds_alternative<control::Hello>(call.body)) {
@@ -95,7 +100,8 @@ control::GateInfo ControlService::gateInfo() const
             .approvers = m_queue.approvers(),
             .approversFile = m_queue.approversFile(),
             .ledgerFile = m_options.ledger,
-            .targets = m_options.access != nullptr ? m_options.access->targets() : std::vector<control::TargetInfo>()};
+            .targets = m_options.access != nullptr ? m_options.access->targets() : std::vector<control::TargetInfo>(),
+            .describesInstallation = m_options.config != nullptr};
 }
 
 control::RequestList ControlService::undecided() const
@@ -103,6 +109,16 @@ control::RequestList ControlService::undecided() const
     auto requests = m_queue.summaries();
     std::erase_if(requests, [](const auto& summary) { return !model::isUndecided(summary.state); });
     return {std::move(requests)};
+}
+
+Answer ControlService::installation() const
+{
+    return [file = m_options.configFile, inForce = *m_options.config]() -> control::ReplyBody {
+        model::Installation described = config::inventoryOf(file, inForce);
+        described.process = control::describeThisProcess(inForce.stateDir);
+        described.files.push_back({model::GateFile::Kind::Program, os::thisProgram()});
+        return described;
+    };
 }
 
 Answer ControlService::history(const control::ListHistory& page) const

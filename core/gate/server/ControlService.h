@@ -29,6 +29,7 @@ private:
 
     [[nodiscard]] control::GateInfo gateInfo() const;
     [[nodiscard]] control::RequestList undecided() const;
+    [[nodiscard]] Answer installation() const;
     [[nodiscard]] Answer history(const control::ListHistory& page) const;
     [[nodiscard]] Answer request(const model::RequestId& id) const;
     [[nodiscard]] Answer digest(std::optional<os::Time> since) const;

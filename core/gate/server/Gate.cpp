@@ -125,7 +125,8 @@ public:
         m_lookout.awaitFirstLooks();
         m_control.emplace(m_context, m_queue, m_gaps,
                           ControlServer::Options{m_services.config.controlSocket, m_ledger.path(), m_key.publicKey(),
-                                                 version, &m_access, &m_acts, &m_audit});
+                                                 version, &m_access, &m_acts, &m_audit, &m_services.config,
+                                                 std::filesystem::absolute(m_configFile).lexically_normal()});
     }
 
     void run()

@@ -37,7 +37,7 @@ Failure failureOf(const QKeychain::Job& job)
             "No system keychain is available" + detail +
                 "Countersign never stores your key in a file. Start a keychain such as GNOME Keyring or KWallet and "
                 "then start Countersign again, or "
-                "sign with an SSH key: countersign approve --ssh-key FILE."};
+                "sign with an SSH key, by giving the command --ssh-key FILE."};
 }
 
 Lookup lookupFrom(const QKeychain::ReadPasswordJob& job)

@@ -112,7 +112,8 @@ private:
     void bringUpToDate()
     {
         const auto format = isBlank(m_database) ? 0 : checkFormat(m_database);
-        if (format == currentFormat) {
+        // Left to the first append, the index would look damaged to a verification that came before it.
+        if (format == currentFormat && hasSearchMark(m_database)) {
             return;
         }
         const Transaction transaction(m_database, Database::Access::Write);

@@ -57,6 +57,11 @@ void resetSearchIndex(const Database& database)
     database.execute(embedded::ledger::searchSchema);
 }
 
+bool hasSearchMark(const Database& database)
+{
+    return readSearchMark(database).has_value();
+}
+
 void updateSearchIndex(const Database& database)
 {
     const auto mark = readSearchMark(database);

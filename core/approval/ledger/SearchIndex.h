@@ -8,6 +8,9 @@ namespace countersign::ledger {
 /// Replaces them with empty ones, which the next update fills.
 void resetSearchIndex(const Database& database);
 
+/// Deleting the mark is how an operator asks for the index to be built again.
+bool hasSearchMark(const Database& database);
+
 /// Takes in the entries that the index lacks, which is all of them if its mark is gone. Call it in the transaction
 /// that appends them.
 void updateSearchIndex(const Database& database);

@@ -240,6 +240,8 @@ void SearchTest::groupsAFigureAndIndexesItWhole()
 void SearchTest::rebuildsItsIndex()
 {
     database().execute("INSERT INTO search (search) VALUES ('delete-all'); DELETE FROM search_mark");
+    write({});
+    QVERIFY(ledger::isSearchIndexSound(database()));
     write({ledger::GateStopped{}});
     QCOMPARE(found({}), "11 10 9 8 7 4 2 1");
     QVERIFY(ledger::isSearchIndexSound(database()));

@@ -17,7 +17,8 @@ file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 list(FILTER commands EXCLUDE REGEX "/main\\.cpp$")
 add_library(countersign_commands STATIC ${commands})
 target_link_libraries(countersign_commands PUBLIC
-    countersign::setup countersign::doctor countersign::agent countersign::run countersign::standalone fmt::fmt CLI11::CLI11)
+    countersign::setup countersign::doctor countersign::agent countersign::run countersign::standalone
+    fmt::fmt CLI11::CLI11)
 target_compile_definitions(countersign_commands PRIVATE COUNTERSIGN_VERSION="${PROJECT_VERSION}")
 countersign_compile_by_folder(countersign_commands)
 

@@ -60,4 +60,17 @@ int Program::runChosenCommand()
     return status;
 }
 
+void addAllCommands(Program& program)
+{
+    addSetupCommands(program);
+    addDoctorCommand(program);
+    addOperatorCommands(program);
+    addKeyCommands(program);
+    addOversightCommands(program);
+    addFreezeCommands(program);
+    addRulesCommands(program);
+    addAgentCommands(program);
+    addRunCommand(program);
+}
+
 } // namespace countersign::cli

@@ -55,6 +55,9 @@ CLI::Option* addGateUrlOption(CLI::App* command, std::optional<std::string>& url
 /// What that option or its variable says. Throws UsageError if neither does.
 std::string gateUrl(const std::optional<std::string>& option);
 
+/// The program runs these, and the build makes its manual page and completions of them.
+void addAllCommands(Program& program);
+
 void addHistoryCommand(Program& program);
 void addSetupCommands(Program& program);
 void addDoctorCommand(Program& program);

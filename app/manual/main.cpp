@@ -1,6 +1,6 @@
 // Run by the build: writes countersign's manual page and shell completions into the current folder.
 
-#include "../cli/AllCommands.h"
+#include "../cli/Commands.h"
 #include "Formats.h"
 
 #include "os/Files.h"

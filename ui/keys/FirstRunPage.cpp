@@ -3,6 +3,7 @@
 #include "keychain/EnrolmentCode.h"
 #include "ui/keys/KeyPage.h"
 #include "ui/link/TrustBanner.h"
+#include "ui/style/Layout.h"
 #include "ui/style/Panel.h"
 #include "ui/style/Wording.h"
 
@@ -45,17 +46,17 @@ FirstRunPage::FirstRunPage(KeyHolder& keys, GateLink& link)
     , m_enrolled(named("firstRunEnrolled", Label::paragraph({}, Tone::Good)))
     , m_nextTitle(named("firstRunTitle", Label::heading()))
     , m_next(Label::paragraph())
-    , m_openQueue(named("openQueue", new QPushButton))
+    , m_openQueue(named("openQueue", roomy(new QPushButton("Open the queue"))))
     , m_pages(new QStackedWidget)
 {
     m_pages->addWidget(new KeyPage(keys, link));
     m_pages->addWidget(makeCodeView());
     m_pages->addWidget(makeReadyView());
+    m_pages->setContentsMargins(pageMargin, 0, pageMargin, 0);
     m_gate->setAlignment(Qt::AlignCenter);
     m_gate->setContentsMargins(pageMargin, 0, pageMargin, pageMargin);
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
+    auto* column = flushColumn(this, smallGap);
     column->addWidget(new TrustBanner(link.trust()));
     column->addLayout(makeHeader());
     column->addWidget(m_pages, 1);
@@ -105,7 +106,7 @@ QWidget* FirstRunPage::makeCodeView()
     inside->addWidget(m_code);
     inside->addWidget(m_fingerprint);
 
-    auto* byHand = named("enrolByHand", new QPushButton("Enrol with a command instead"));
+    auto* byHand = named("enrolByHand", roomy(new QPushButton("Enrol with a command instead")));
     connect(byHand, &QPushButton::clicked, this, [this] {
         m_showsCode = false;
         refresh();

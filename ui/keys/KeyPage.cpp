@@ -22,7 +22,7 @@ QWidget* makeUnavailableView(KeyHolder& keys)
     column->addWidget(Label::heading("The keychain cannot be used"));
     column->addWidget(problem);
     column->addWidget(
-        Label::paragraph("This console has stored nothing. You can still read the queue and the history here."));
+        Label::paragraph("This console has stored nothing. Reading the queue and the history needs no key."));
     column->addWidget(retry, 0, Qt::AlignLeft);
     auto* view = new QWidget;
     centreColumn(view, column, 520);

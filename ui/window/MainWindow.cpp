@@ -11,6 +11,7 @@
 #include "ui/style/ElidedLabel.h"
 #include "ui/style/TabBar.h"
 #include "ui/style/Wording.h"
+#include "ui/window/SeparationNotice.h"
 #include "ui/window/ShortcutsDialog.h"
 #include "ui/window/StatusStrip.h"
 
@@ -53,6 +54,7 @@ MainWindow::MainWindow(GateLink& link, KeyHolder& keys)
     column->addLayout(header);
     column->addWidget(freezes);
     column->addWidget(m_tabs->pages(), 1);
+    column->addWidget(new SeparationNotice(link, keys, this));
 
     connect(m_queue, &QueuePage::sizeChanged, this, &MainWindow::showQueueSize);
     connect(gaps, &GapsPage::sizeChanged, this, [this, gapsPage](int open) {

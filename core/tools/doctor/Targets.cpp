@@ -11,7 +11,7 @@ namespace {
 struct Power {
     std::string_view name;
     std::string_view allows;
-    /// Supabase gives it to `postgres`, and its tools count on it.
+    /// Every Supabase project gives it to `postgres`.
     bool isGivenBySupabase = false;
 };
 
@@ -69,7 +69,7 @@ void examinePowers(Section& section, const model::TargetAddress& target, const m
     }
     if (!accepted.empty()) {
         section.notes.push_back(fmt::format(
-            "Target {}: Supabase gives `postgres` {}, and they cannot be taken away. Its migrations need that role, "
+            "Target {}: Supabase gives `postgres` {}. That is accepted, since migrations there need that role, "
             "which owns the project's objects. Row security does not limit what agents read through it.",
             target.name, fmt::join(accepted, ", ")));
     }

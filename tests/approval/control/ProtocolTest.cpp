@@ -25,7 +25,9 @@ private slots:
                                       {9, GetDigest{}},
                                       {10, GetDigest{test::exampleTime}},
                                       {11, CheckTarget{"app"}},
-                                      {12, DraftRules{"app"}}};
+                                      {12, DraftRules{"app"}},
+                                      {13, DescribeInstallation{}},
+                                      {14, ExamineTarget{"app"}}};
         std::string stream;
         for (const Call& call : calls) {
             stream += encode(call);
@@ -55,8 +57,21 @@ private slots:
         const Finding leak{FindingKind::Leak, "It leaks.", "public.t", "member", Operation::Select, "select 1"};
         const Gap gap{"g", "app", GapKind::Drift, leak, "a", "+x", RuleOffer{"public.t"}, "00", true, time, time, 3};
         const std::vector<ReplyBody> bodies{
-            GateInfo{
-                "1.0", key, {{"alice", key, time, std::nullopt}}, "/signers", "/ledger", {{"app", "production", true}}},
+            GateInfo{"1.0",
+                     key,
+                     {{"alice", key, time, std::nullopt}},
+                     "/signers",
+                     "/ledger",
+                     {{"app", "production", true}},
+                     true},
+            Installation{GateProcess{999, "boot", "/state", 1, ~0ULL},
+                         {{GateFile::Kind::Secret, "/app.url"}},
+                         false,
+                         {{"app", {{"host", 5433}}, "database", "role", "project"}},
+                         {"assistant"}},
+            Installation{},
+            TargetHealth{{{"CREATEDB", "maker"}}, true, false, std::nullopt, "note"},
+            TargetHealth{},
             Performed{"alice", "Saved."},
             GapList{{gap}},
             GapsChanged{2},

@@ -1,8 +1,7 @@
 #include "Outline.h"
 
-#include <CLI/CLI.hpp>
-
 #include <algorithm>
+#include <sstream>
 
 namespace countersign::manual {
 namespace {

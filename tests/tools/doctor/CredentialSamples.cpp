@@ -34,6 +34,7 @@ void urlRows()
     url("socket", "postgres://bob:CANARY@/app?host=/var/run/postgresql", "near:1");
     url("encoded socket", "postgres://bob:CANARY@%2Fvar%2Frun%2Fpostgresql/app", "near:1");
     url("the gate's role elsewhere on the server", "postgres://migrator:CANARY@db.example.com/blog", "far:1");
+    url("the superuser elsewhere on the server", "postgres://postgres:CANARY@db.example.com/postgres", "far:1");
     url("direct host", "postgres://postgres:CANARY@db.OWNREF.supabase.co/postgres", "hosted:1");
     url("other pooler", "postgres://postgres.OWNREF:CANARY@aws-1-us.pooler.supabase.com:6543/postgres", "hosted:1");
     url("other project", "postgres://postgres.OTHERREF:CANARY@aws-0-eu-west-1.pooler.supabase.com/postgres", "");
@@ -50,12 +51,19 @@ void urlRows()
 void settingRows()
 {
     row("libpq", ".env", "PGHOST=db.example.com\nexport PGPASSWORD='CANARY x' # note\nPGDATABASE=shop", "far:2");
+    row("libpq beside the application's port", ".env", "PORT=3000\nPGHOST=db.example.com\nPGPASSWORD=CANARY", "far:3");
+    row("libpq beside the shell's own", ".env", "USER=bob\nHOSTNAME=b.test\nPGPASSWORD=CANARY",
+        "near:3 ?far:3 ?hosted:3");
     row("libpq elsewhere", ".env", "PGHOST=other.example.com\nPGPASSWORD=CANARY", "");
     row("libpq for the gate", ".env", "PGUSER=assistant\nPGPASSWORD=CANARY", "");
     row("libpq with no host", ".env", "PGUSER=migrator\nPGDATABASE=shop\nPGPASSWORD=CANARY", "?far:3");
     row("libpq beside a URL", ".env", "URL=postgres://bob@db.example.com/shop\nPGPASSWORD=CANARY", "far:2");
     row("empty", ".env", "PGHOST=db.example.com\nPGPASSWORD= # fill in", "");
     row("family", ".env", "DB_HOST = db.example.com\nDB_NAME = shop\nDB_PASSWORD = CANARY", "far:3");
+    row("port in the host", ".env", "DB_HOST=standby.example.com:5433\nDB_PASSWORD=CANARY", "far:2");
+    row("family with no host", ".env", "DB_USER=migrator\nDB_NAME=shop\nDB_PASSWORD=CANARY", "?far:3");
+    row("container", ".env", "POSTGRES_PASSWORD=CANARY", "near:1 ?far:1 ?hosted:1");
+    row("any password", ".env", "ADMIN_PASSWORD=CANARY", "");
     row("other family", ".env", "CACHE_HOST=localhost\nCACHE_PASSWORD=CANARY", "");
     row("spring", ".env", "DS_URL=jdbc:postgresql://db.example.com/shop\nDS_PASSWORD=CANARY", "far:2");
     row("conninfo", ".envrc", "export A=\"host=db.example.com dbname=shop password='CANARY'\"", "far:1");
@@ -74,6 +82,12 @@ void settingRows()
         "PGPASSWORD=CANARY psql -h b.test\nPGPASSWORD=CANARY psql -h db.example.com -Ubob -d shop\n"
         "psql -h db.example.com\npsql 'postgres://bob:CANARY@db.example.com/shop' -c 'select 1'\n",
         "far:2:4");
+    row("exported for several commands", "~/.bash_history",
+        "export PGPASSWORD=CANARY\npsql -h db.example.com\npsql -h b.test -p 6000", "far:1");
+    row("set in SQL", "~/.psql_history",
+        "ALTER ROLE keeper WITH LOGIN PASSWORD 'CANARY';\nalter\\040user\\040migrator\\040password\\040'CANARY';\n"
+        "ALTER ROLE keeper PASSWORD NULL; SELECT 'a'",
+        "near:1:2 ?far:2");
     row("fish", "~/.config/fish/config.fish", "set -gx PGHOST db.example.com\nset -gx PGPASSWORD CANARY", "far:2");
     row("left behind", "~/.config/countersign/app.url", "postgres://bob:CANARY@db.example.com/shop", "far:1");
     row("services", "~/.pg_service.conf",
@@ -103,6 +117,10 @@ void mcpAndSupabaseRows()
         "far:5");
     row("TOML", "~/.codex/config.toml", "[mcp_servers.a.env]\nPGHOST = \"db.example.com\"\nPGPASSWORD = \"CANARY\"",
         "far:3");
+    for (const char* file : {"~/.copilot/mcp-config.json", ".github/mcp.json", "~/.vscode-server/data/User/mcp.json",
+                             "~/.cline/data/settings/cline_mcp_settings.json"}) {
+        row(file, file, R"({"args": ["postgres://bob:CANARY@db.example.com/shop"]})", "far:1");
+    }
     const auto hosted = [](const char* name, const QByteArray& query, const char* expected) {
         row(name, ".cursor/mcp.json", R"({"url": "https://mcp.supabase.com/mcp)" + query + "\"}", expected);
     };

@@ -89,7 +89,9 @@ private slots:
         for (const Finding& finding : report.credentials.findings) {
             QCOMPARE(finding.where, path.string());
         }
-        QVERIFY(!QString::fromStdString(renderText(report) + renderJson(report)).contains("CAN"));
+        // The folder's name is random, and may spell anything.
+        QString output = QString::fromStdString(renderText(report) + renderJson(report));
+        QVERIFY(!output.remove(household.home.c_str()).contains("CAN"));
     }
 
     void namesTheVariable()
@@ -108,13 +110,13 @@ private slots:
         QVERIFY(findings[0].mend.find("rotate") != std::string::npos);
     }
 
-    void aRemoteGatesLoopbackIsNotOurs()
+    void aRemoteGatesLoopbackIsUnknown()
     {
         const test::Household household;
         household.write(".env", "A=postgres://bob:x@localhost/app\nB=postgres://bob:x@db.example.com/shop");
         QCOMPARE(digestOf(findCredentials(threeTargets(), true, household.surroundings(),
                                           searchFolders({household.project}))),
-                 "far:2");
+                 "far:2 ?near:1");
     }
 
     void whatCannotBeReadIsUnknown()

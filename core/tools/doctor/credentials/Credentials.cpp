@@ -49,6 +49,8 @@ AccessWording wordingOf(SupabaseAccess::Kind kind)
 
 struct GatedTarget {
     model::TargetAddress address;
+    /// Without the loopback of a gate that is elsewhere: a container's may or may not lead to this machine's.
+    model::TargetAddress sureAddress;
     bool isSupabase = false;
 };
 
@@ -72,13 +74,14 @@ Fit fitOf(const SupabaseAccess& access, const GatedTarget& target)
 std::vector<GatedTarget> gatedTargetsOf(const Subject& subject, bool isGateElsewhere)
 {
     std::vector<GatedTarget> targets;
-    for (model::TargetAddress address : subject.installation.targets) {
+    for (const model::TargetAddress& address : subject.installation.targets) {
         const auto* health = std::get_if<model::TargetHealth>(&subject.health.at(address.name));
         const bool isSupabase = !address.project.empty() || (health != nullptr && health->isSupabase);
-        std::erase_if(address.servers, [&](const model::DatabaseServer& server) {
+        model::TargetAddress sureAddress = address;
+        std::erase_if(sureAddress.servers, [&](const model::DatabaseServer& server) {
             return isGateElsewhere && hosting::canonicalServer(server.host) == hosting::thisMachine;
         });
-        targets.push_back({std::move(address), isSupabase});
+        targets.push_back({address, std::move(sureAddress), isSupabase});
     }
     return targets;
 }
@@ -171,6 +174,7 @@ private:
         const Contents contents = readContents(text, grouping, m_surroundings.environment);
         Findings findings;
         addLogins(findings, where, loginsIn(contents));
+        addLogins(findings, where, loginsInSql(text));
         addAccess(findings, where, supabaseAccessIn(text, contents));
         if (contents.isCutShort) {
             findings.push_back({Status::Unknown, where, "It has more settings than can be searched.", unreadMend});
@@ -183,7 +187,7 @@ private:
         for (const Login& login : logins) {
             for (const GatedTarget& target : m_targets) {
                 const std::string& name = target.address.name;
-                const Status status = leadsTo(login, target.address, m_agents);
+                const Status status = leadsTo(login, target.sureAddress, m_agents);
                 if (status == Status::Found) {
                     merge(findings, {status, where, fmt::format("A password here reaches target {} directly.", name),
                                      passwordMend, name, login.lines});
@@ -191,6 +195,13 @@ private:
                     merge(findings,
                           {status, where, fmt::format("A password here names no host, and may open target {}.", name),
                            "If it does, remove and rotate it. If not, name its host beside it.", name, login.lines});
+                } else if (leadsTo(login, target.address, m_agents) != Status::Clean) {
+                    merge(
+                        findings,
+                        {Status::Unknown, where,
+                         fmt::format("A password here opens target {} if the gate runs in a container on this machine.",
+                                     name),
+                         "If it does, remove and rotate it.", name, login.lines});
                 }
             }
         }

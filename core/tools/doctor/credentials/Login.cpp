@@ -8,6 +8,7 @@ namespace countersign::doctor {
 namespace {
 
 constexpr const char* anyValue = "*";
+constexpr const char* usualSuperuser = "postgres";
 
 bool allows(const std::set<std::string>& values, const std::string& value)
 {
@@ -50,7 +51,7 @@ Status leadsWithinServer(const Login& login, const model::TargetAddress& target)
     if (allows(login.users, target.role)) {
         return Status::Found;
     }
-    if (allows(login.databases, target.database)) {
+    if (allows(login.databases, target.database) || login.users.contains(usualSuperuser)) {
         return login.hosts.contains(anyValue) ? Status::Unknown : Status::Found;
     }
     const bool isEvidentlyPostgres =
@@ -75,9 +76,9 @@ Status leadsTo(const Login& login, const model::TargetAddress& target, const std
     if (std::ranges::any_of(target.servers, [&](const auto& server) { return namesServer(login, server); })) {
         return leadsWithinServer(login, target);
     }
-    const bool isAimless = login.form == Login::Form::Ambient && login.hosts.empty() && login.ports.empty();
+    const bool isAimless = login.form != Login::Form::Exact && login.hosts.empty() && login.ports.empty();
     const bool mayFit = login.users.contains(target.role) || login.databases.contains(target.database) ||
-                        (login.users.empty() && login.databases.empty());
+                        (login.form == Login::Form::Ambient && login.users.empty() && login.databases.empty());
     return isAimless && mayFit ? Status::Unknown : Status::Clean;
 }
 

@@ -10,7 +10,7 @@ struct Login {
     enum class Form {
         /// A URL, a connection string, or a line of a password file.
         Exact,
-        /// PGPASSWORD, which libpq sends to whatever it is pointed at.
+        /// Such as PGPASSWORD or POSTGRES_PASSWORD: surely PostgreSQL's, but for whatever a client is pointed at.
         Ambient,
         /// Such as DB_PASSWORD beside DB_HOST, which need not be about PostgreSQL at all.
         Guessed,

@@ -3,6 +3,8 @@
 #include "doctor/credentials/Urls.h"
 #include "hosting/Identity.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace countersign::doctor {
@@ -35,6 +37,9 @@ constexpr auto endings = std::to_array<Ending>({{"PASSWORD", Field::Password},
                                                 {"DSN", Field::Url}});
 
 constexpr std::string_view libpqFamily = "PG";
+/// A family apart, since a bare PORT or USER elsewhere says nothing about PGPASSWORD. No setting's name is in lower
+/// case.
+constexpr const char* clientFlags = "flags";
 constexpr auto otherServices = std::to_array<std::string_view>({"MYSQL", "MARIA", "MONGO", "REDIS", "SMTP", "MAIL"});
 
 /// Settings of one family that belong together.
@@ -51,6 +56,10 @@ struct Family {
             login.databases.insert(setting.value);
         } else if (field == Field::User) {
             login.users.insert(setting.value);
+        } else if (field == Field::Host && std::ranges::count(setting.value, ':') == 1) {
+            const auto colon = setting.value.find(':');
+            login.hosts.insert(setting.value.substr(0, colon));
+            login.ports.insert(setting.value.substr(colon + 1));
         } else if (field == Field::Host || field == Field::Port) {
             for (std::string& item : hosting::listItems(setting.value)) {
                 (field == Field::Host ? login.hosts : login.ports).insert(std::move(item));
@@ -112,8 +121,12 @@ public:
             const auto& fields = fieldsOnLine.at({setting->group, setting->line});
             const bool standsAlone =
                 fields.contains(Field::Password) && (fields.contains(Field::Host) || fields.contains(Field::Database));
-            m_families[{setting->group, standsAlone ? setting->line : 0, family, setting->isComment}].add(field,
-                                                                                                          *setting);
+            FamilyKey key{setting->group, standsAlone ? setting->line : 0, family, setting->isComment};
+            m_families[key].add(field, *setting);
+            if (family.empty() && setting->isOfClient && field != Field::Password) {
+                key.name = clientFlags;
+                m_families[key].add(field, *setting);
+            }
             if (field == Field::Url) {
                 m_urlFamilies.emplace(setting->line, family);
             }
@@ -143,10 +156,10 @@ public:
                 continue;
             }
             Login& login = logins.emplace_back(family.login);
-            login.form = key.name == libpqFamily ? Login::Form::Ambient : Login::Form::Guessed;
+            const bool isPostgres = key.name == libpqFamily || key.name == "PG_" || mentions(key.name, "POSTGRES");
+            login.form = isPostgres ? Login::Form::Ambient : Login::Form::Guessed;
             if (key.name == libpqFamily) {
-                // The flags of the command that it is set for.
-                fillIn(login, loginAt({key.group, key.line, "", key.isComment}));
+                fillIn(login, flagsAt(key));
             }
             if (key.line == 0 || !key.name.empty()) {
                 fillIn(login, loginAt({key.group, 0, key.name, false}));
@@ -161,6 +174,17 @@ private:
         static const Login none;
         const auto found = m_families.find(key);
         return found == m_families.end() ? none : found->second.login;
+    }
+
+    /// Those of the commands that a PGPASSWORD is set for.
+    [[nodiscard]] Login flagsAt(const FamilyKey& key) const
+    {
+        Login flags = loginAt({key.group, key.line, clientFlags, key.isComment});
+        // One command's port is not the others'.
+        if (flags.hosts.size() > 1 && !flags.ports.empty()) {
+            flags.ports.insert(std::to_string(model::DatabaseServer().port));
+        }
+        return flags;
     }
 
     std::map<FamilyKey, Family> m_families;
@@ -201,6 +225,31 @@ std::vector<Login> loginsIn(const Contents& contents)
         }
     }
     families.appendTo(logins);
+    return logins;
+}
+
+std::vector<Login> loginsInSql(std::string_view text)
+{
+    static const QRegularExpression givesPassword(
+        R"re(\b(?:alter|create)\s+(?:role|user)\s+\\?"?([\w$.-]{1,63}+)[^;']{0,200}?\bpassword\s+E?'([^']{1,1024}))re",
+        QRegularExpression::CaseInsensitiveOption);
+    std::vector<Login> logins;
+    std::size_t number = 0;
+    for (const std::string_view line : splitLines(text)) {
+        ++number;
+        if (!mentions(line, "'")) {
+            continue;
+        }
+        // With libedit, psql's history has this for a space.
+        const QString statement = QString::fromStdString(std::string(line)).replace("\\040", " ");
+        for (auto matches = givesPassword.globalMatch(statement); matches.hasNext();) {
+            const QRegularExpressionMatch match = matches.next();
+            if (isRealSecret(match.captured(2).toStdString())) {
+                logins.push_back(
+                    {.form = Login::Form::Ambient, .users = {match.captured(1).toStdString()}, .lines = {number}});
+            }
+        }
+    }
     return logins;
 }
 

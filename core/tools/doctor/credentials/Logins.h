@@ -9,6 +9,9 @@ namespace countersign::doctor {
 /// URLs, connection strings, service files, and settings such as PGPASSWORD with those around them.
 std::vector<Login> loginsIn(const Contents& contents);
 
+/// `ALTER ROLE … PASSWORD` and its like, as histories keep them.
+std::vector<Login> loginsInSql(std::string_view text);
+
 /// In the format of `.pgpass`.
 std::vector<Login> loginsInPasswordFile(std::string_view text);
 

@@ -22,6 +22,7 @@ constexpr std::array agentFiles{".mcp.json",
                                 ".claude/settings.json",
                                 ".claude/settings.local.json",
                                 ".cursor/mcp.json",
+                                ".github/mcp.json",
                                 ".vscode/mcp.json",
                                 ".vscode/settings.json",
                                 ".codex/config.toml",
@@ -33,7 +34,8 @@ constexpr std::array agentFiles{".mcp.json",
                                 "opencode.json",
                                 "opencode.jsonc"};
 constexpr std::array agentFilesAtHome{".claude.json", ".codeium/windsurf/mcp_config.json",
-                                      ".gemini/antigravity/mcp_config.json", ".pg_service.conf"};
+                                      ".gemini/antigravity/mcp_config.json",
+                                      ".cline/data/settings/cline_mcp_settings.json", ".pg_service.conf"};
 constexpr std::array agentFilesInConfig{"Claude/claude_desktop_config.json", "zed/settings.json",
                                         "opencode/opencode.json", "opencode/opencode.jsonc"};
 constexpr std::array claudeFiles{".claude.json", "settings.json", ".credentials.json"};
@@ -96,6 +98,8 @@ void addUsersPlaces(PlaceList& places, const Surroundings& surroundings)
     places.add(config, agentFilesInConfig, Structured);
     places.add(surroundings.pathIn("CLAUDE_CONFIG_DIR", home / ".claude"), claudeFiles, Structured);
     places.add(surroundings.pathIn("CODEX_HOME", home / ".codex") / "config.toml", Structured);
+    places.add(surroundings.pathIn("COPILOT_HOME", home / ".copilot") / "mcp-config.json", Structured);
+    places.add(home / ".vscode-server/data/User", editorFiles, Structured);
     for (const char* editor : editors) {
         places.add(config / editor / "User", editorFiles, Structured);
     }

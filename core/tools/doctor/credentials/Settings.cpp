@@ -13,6 +13,7 @@ constexpr std::size_t mostBytesKept = 128UL << 20U;
 constexpr std::string_view blanks = " \t";
 constexpr std::string_view variableCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
 
+constexpr auto clientNames = std::to_array<std::string_view>({"psql", "pg_", "pgcli", "createdb", "dropdb"});
 constexpr auto psqlFlags = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"-h", "HOST"}, {"-p", "PORT"}, {"-U", "USER"}, {"-d", "DBNAME"}});
 
@@ -98,7 +99,7 @@ public:
         ++m_line;
         skipAny(line, blanks);
         m_isComment = line.starts_with('#') || line.starts_with("//") || line.starts_with(';');
-        m_runsPsql = mentions(line, "psql") || mentions(line, "pg_") || mentions(line, "pgcli");
+        m_runsPsql = std::ranges::any_of(clientNames, [line](std::string_view name) { return mentions(line, name); });
         m_setsByCommand = mentions(line, "set -") || mentions(line, "setenv ");
         if (m_isGrouped && line.starts_with('[')) {
             m_groups.back() = ++m_lastGroup;
@@ -166,7 +167,7 @@ private:
         if (value.empty()) {
             return;
         }
-        Setting setting{settingName(word), expanded(value), m_line, m_groups.back(), m_isComment};
+        Setting setting{settingName(word), expanded(value), m_line, m_groups.back(), m_isComment, m_runsPsql};
         if (!m_isComment) {
             m_variables[std::string(word)] = setting.value;
         }

@@ -19,6 +19,8 @@ struct Setting {
     std::size_t line = 0;
     std::size_t group = 0;
     bool isComment = false;
+    /// Its line runs one of PostgreSQL's clients.
+    bool isOfClient = false;
 };
 
 /// A word with `://` in it, from the start of its scheme.

@@ -126,8 +126,8 @@ private:
 
     void readTarget()
     {
-        m_options.target =
-            m_arguments.target.read(preparer(m_arguments.isStartSkipped ? TwinTrial::Skip : TwinTrial::Build));
+        m_options.target = m_arguments.target.read(
+            preparer(m_arguments.isStartSkipped ? setup::TwinTrial::Skip : setup::TwinTrial::Build));
     }
 
     setup::Installation install()

@@ -5,12 +5,7 @@
 #include "report/Visible.h"
 #include "setup/ConfigFile.h"
 #include "setup/Error.h"
-#include "setup/Shell.h"
-#include "twin/Twin.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <iostream>
 
 #include <unistd.h>
@@ -19,64 +14,17 @@ namespace countersign::cli {
 namespace {
 
 constexpr const char* prepareCommand = "prepare-target";
-constexpr std::chrono::minutes twinPatience{10};
 
-constexpr std::string_view blankRules =
-    R"(# Who may do what to which rows. Every held change to the schema is tried against these rules.
-# `countersign rules draft` proposes a start, and the console offers a rule for each new table.
-)";
-
-std::string tryTwin(const std::string& url, const std::stop_token& stop)
+/// Ctrl-C must not end the program here: the files written so far hold the password, and would bar the next attempt.
+std::string prepareHere(const setup::Preparation& preparation, setup::TwinTrial trial)
 {
-    twin::Twin twin({.targetUrl = url});
-    const auto result = twin.clone({.patience = twinPatience}, stop);
-    if (const auto* const unavailable = std::get_if<twin::Unavailable>(&result)) {
-        return report::visible(unavailable->note) +
-               "\nUntil it is, changes to the schema are held with no rehearsal, and their verdict is unknown.\n";
-    }
-    auto missing = std::get<twin::Clone>(result).missing();
-    std::erase_if(missing, [](const twin::Missing& lack) { return lack.hasStandIn; });
-    std::string text = "Built the twin, on which changes to the schema are rehearsed.\n";
-    if (!missing.empty()) {
-        text += report::visible(fmt::format("It lacks {} of the database's objects, first {}.", missing.size(),
-                                            missing.front().describe())) +
-                '\n';
-    }
+    std::string text;
+    runStoppably([&](const std::stop_token& stop) { text = setup::prepareTarget(preparation, trial, stop); });
     return text;
-}
-
-std::string draftRulesInto(const std::filesystem::path& file, const std::string& url)
-{
-    const std::string shown = setup::shellWord(file.native());
-    if (setup::isTaken(file)) {
-        return fmt::format("Kept the access rules in {}.\n", shown);
-    }
-    std::string rules(blankRules);
-    std::string text = fmt::format("Drafted the access rules in {}. Each counts once you have read it and deleted "
-                                   "its line `unconfirmed = true`.\n",
-                                   shown);
-    try {
-        rules = standalone::draftRules({.url = url});
-    } catch (const std::runtime_error& error) {
-        text = fmt::format("The access rules could not be drafted: {}\n{} has none. `countersign rules draft` tries "
-                           "again.\n",
-                           report::visible(setup::trimmed(error.what())), shown);
-    }
-    os::createFile(file, rules);
-    return text;
-}
-
-std::string prepareHere(const setup::Preparation& preparation, TwinTrial trial)
-{
-    std::string text = setup::tryLogin(preparation.url);
-    if (trial == TwinTrial::Build) {
-        runStoppably([&](const std::stop_token& stop) { text += tryTwin(preparation.url, stop); });
-    }
-    return text + draftRulesInto(preparation.rulesFile, preparation.url);
 }
 
 /// With as bare an environment as a service has, so that what works here works for the gate.
-std::string prepareAs(const os::User& user, const setup::Preparation& preparation, TwinTrial trial)
+std::string prepareAs(const os::User& user, const setup::Preparation& preparation, setup::TwinTrial trial)
 {
     // This program's own path may lead through a folder that the user cannot enter.
     os::Command command{.program = "/proc/self/exe",
@@ -87,11 +35,12 @@ std::string prepareAs(const os::User& user, const setup::Preparation& preparatio
                         .input = preparation.url,
                         .user = user,
                         .hasOwnSession = true};
-    if (trial == TwinTrial::Skip) {
+    if (trial == setup::TwinTrial::Skip) {
         command.arguments.emplace_back("--no-twin");
     }
     os::Completion result;
-    runStoppably([&](const std::stop_token& stop) { result = os::runUntilStopped(command, 2 * twinPatience, stop); });
+    runStoppably(
+        [&](const std::stop_token& stop) { result = os::runUntilStopped(command, 2 * setup::twinPatience, stop); });
     if (result.status != 0) {
         const std::string cause(result.isTimedOut ? "it took too long" : setup::trimmed(result.errors));
         throw setup::Error(cause + "\nThat was tried as the gate's user, who has none of your files and variables");
@@ -101,10 +50,10 @@ std::string prepareAs(const os::User& user, const setup::Preparation& preparatio
 
 } // namespace
 
-setup::Preparer preparer(TwinTrial trial)
+setup::Preparer preparer(setup::TwinTrial trial)
 {
     return [trial](const setup::Preparation& preparation) {
-        if (trial == TwinTrial::Build && ::isatty(STDERR_FILENO) != 0) {
+        if (trial == setup::TwinTrial::Build && ::isatty(STDERR_FILENO) != 0) {
             std::cerr << "Logging in, building the twin and drafting the access rules…\n";
         }
         return preparation.gateUser ? prepareAs(*preparation.gateUser, preparation, trial)
@@ -122,7 +71,7 @@ void addPrepareCommand(Program& program)
         const std::string url(std::istreambuf_iterator<char>(std::cin), {});
         try {
             std::cout << prepareHere({.url = setup::usableUrl(url), .rulesFile = *rulesFile},
-                                     skipsTwin->count() > 0 ? TwinTrial::Skip : TwinTrial::Build);
+                                     skipsTwin->count() > 0 ? setup::TwinTrial::Skip : setup::TwinTrial::Build);
         } catch (const std::runtime_error& error) {
             // Bare, since the caller makes it its own error.
             std::cerr << report::visibleBlock(error.what());

@@ -23,7 +23,8 @@ int runTargetAdd(const std::filesystem::path& configFile, TargetCommandArguments
     const std::string& name = arguments.target.name();
     // Before anyone is asked for a URL in vain.
     setup::requireRoomForTarget(config::load(configFile), name, arguments.agents);
-    std::cout << setup::addTarget(configFile, arguments.target.read(preparer(TwinTrial::Build)), arguments.agents);
+    std::cout << setup::addTarget(configFile, arguments.target.read(preparer(setup::TwinTrial::Build)),
+                                  arguments.agents);
     if (arguments.agents.empty()) {
         std::cout << fmt::format("Added the target {0}. No agent reaches it yet: `countersign agent add NAME --target "
                                  "{0}` makes a login.\n",

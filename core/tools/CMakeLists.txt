@@ -12,5 +12,5 @@ countersign_module(standalone USES hosting review)
 
 countersign_module(doctor USES config control report twin PRIVATE Qt6::DBus nlohmann_json::nlohmann_json)
 
-countersign_module(setup USES operate config wire mcp PRIVATE OpenSSL::SSL PkgConfig::Pq)
+countersign_module(setup USES operate standalone config wire mcp PRIVATE OpenSSL::SSL PkgConfig::Pq)
 countersign_embed(countersign_setup demo)

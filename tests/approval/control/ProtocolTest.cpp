@@ -117,6 +117,9 @@ private slots:
 
     void theOptionBeatsTheVariableBeatsTheDefault()
     {
+        // A gate of the user's own would be the default.
+        const os::TemporaryDirectory empty;
+        qputenv("XDG_CONFIG_HOME", empty.path().c_str());
         qputenv("COUNTERSIGN_SOCKET", "variable.sock");
         COMPARE_TEXT(socketPath("option.sock"), "option.sock");
         COMPARE_TEXT(socketPath(), "variable.sock");

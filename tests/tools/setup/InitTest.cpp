@@ -1,6 +1,7 @@
 #include "../VerifyEnds.h"
 #include "Newcomer.h"
 #include "control/Client.h"
+#include "os/FileDescriptor.h"
 #include "os/Files.h"
 #include "setup/ConfigFile.h"
 #include "signing/SigningKey.h"
@@ -9,6 +10,10 @@
 #include "support/Registry.h"
 
 #include <QScopeGuard>
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
 namespace countersign::test {
 
@@ -38,8 +43,9 @@ private slots:
         os::run({.program = "ssh-keygen", .arguments = {"-t", "ed25519", "-N", "", "-f", key}});
         const auto result = os::run(m_user->init(
             {"--mode", mode.toStdString(), "--approver", "alice", "--key", key + ".pub"}, m_database.url()));
-        VERIFY_ENDS(result, 0, "Built the twin");
+        VERIFY_ENDS(result, 0, "The gate is running");
         const Leftover gate(std::stoi(captured("kill (\\d+)", result.output)));
+        VERIFY_ENDS(result, 0, "Built the twin");
         VERIFY_ENDS(result, 0, " for alice.");
         QVERIFY(result.output.ends_with(" doctor\n"));
         QVERIFY(os::readFile(rulesFile()).find("unconfirmed = true") != std::string::npos);
@@ -67,8 +73,9 @@ private slots:
         command.environment["COUNTERSIGN_POSTGRES_BIN"] = m_user->home();
         const auto result = os::run(command);
         const std::string major = m_database.value("select current_setting('server_version_num')::int / 10000");
-        VERIFY_ENDS(result, 0, "Install the package postgresql-" + major + ", from apt.postgresql.org");
+        VERIFY_ENDS(result, 0, "The gate is running");
         const Leftover gate(std::stoi(captured("kill (\\d+)", result.output)));
+        VERIFY_ENDS(result, 0, "Install the package postgresql-" + major + ", from apt.postgresql.org");
         VERIFY_ENDS(result, 0, "Drafted the access rules");
         VERIFY_ENDS(result, 0, "Nobody can approve yet");
     }
@@ -96,6 +103,25 @@ private slots:
         VERIFY_ENDS(os::run(m_user->init({"--key", m_user->home() / "none.pub"}, m_database.url())), 1, "No such file");
         VERIFY_ENDS(os::run(m_user->init({"--key", key, "--approver", "a\nb"}, m_database.url())), 1, "name");
         VERIFY_ENDS(os::run(m_user->init({"--operator", "alice"}, m_database.url())), 2, "--system");
+        QVERIFY(std::filesystem::is_empty(m_user->home()));
+    }
+
+    void leavesNoFileWhenInterruptedAtTheLogin()
+    {
+        const os::TemporaryDirectory folder;
+        os::FileDescriptor silentServer(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+        sockaddr_un address = {.sun_family = AF_UNIX};
+        (folder.path() / ".s.PGSQL.5432").native().copy(address.sun_path, sizeof address.sun_path - 1);
+        QCOMPARE(::bind(silentServer.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+        QCOMPARE(::listen(silentServer.get(), 1), 0);
+
+        os::Process program(
+            m_user->init({"--no-start"}, "postgresql://migrator:secret@:5432/app?host=" + folder.path().string()));
+        pollfd login = {.fd = silentServer.get(), .events = POLLIN};
+        QVERIFY2(::poll(&login, 1, 120'000) == 1, program.errors().c_str());
+        program.signal(SIGINT);
+        silentServer.close();
+        QCOMPARE(program.wait(), 1);
         QVERIFY(std::filesystem::is_empty(m_user->home()));
     }
 

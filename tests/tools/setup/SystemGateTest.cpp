@@ -66,7 +66,7 @@ class SystemGateTest : public QObject {
                       Perms(0755));
         copy_file(builtProgram("countersign"), root() / "program", std::filesystem::copy_options::skip_existing);
         permissions(root() / "program", Perms(0755));
-        permissions(root(), Perms::all);
+        permissions(root(), os::isRoot() ? Perms::all : Perms::owner_all);
         options.insert(options.begin(), {"init", "--system"});
         auto command = m_user->command(std::move(options));
         command.program = root() / "program";

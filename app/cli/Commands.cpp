@@ -12,7 +12,8 @@ Program::Program()
 {
     m_root.set_version_flag("--version", "countersign " COUNTERSIGN_VERSION);
     m_root
-        .add_option("--socket", m_socket, "The gate's control socket (else COUNTERSIGN_SOCKET, else the installed one)")
+        .add_option("--socket", m_socket,
+                    "The gate's control socket (else COUNTERSIGN_SOCKET, else the installed gate's, else your own)")
         ->type_name("FILE");
     // Commands inherit this, which lets --socket follow them.
     m_root.fallthrough();

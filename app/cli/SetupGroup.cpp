@@ -19,6 +19,11 @@ std::filesystem::path reachableConfig(const std::string& option)
         throw setup::Error("the installed gate's " + file.string() +
                            " is out of this user's reach. Run this with sudo, or name another gate with --config");
     }
+    std::error_code ignored;
+    if (option.empty() && file == control::usersConfigFile() &&
+        std::filesystem::exists(control::installedSocket, ignored)) {
+        std::cerr << "This acts on your own gate. The console shows the installed one; for that, use sudo.\n";
+    }
     return file;
 }
 

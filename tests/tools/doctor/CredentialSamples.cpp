@@ -60,6 +60,9 @@ void settingRows()
     row("libpq beside a URL", ".env", "URL=postgres://bob@db.example.com/shop\nPGPASSWORD=CANARY", "far:2");
     row("empty", ".env", "PGHOST=db.example.com\nPGPASSWORD= # fill in", "");
     row("family", ".env", "DB_HOST = db.example.com\nDB_NAME = shop\nDB_PASSWORD = CANARY", "far:3");
+    row("family with a last word", ".env", "DB_HOST_PROD=db.example.com\nDB_PASSWORD_PROD=CANARY", "far:2");
+    row("short for password", ".env", "DB_HOST=db.example.com\nDB_PWD=CANARY", "far:2");
+    row("paths", ".env", "HOST=db.example.com\nPWD=/srv/shop\nPOSTGRES_PASSWORD_FILE=/run/secrets/db", "");
     row("port in the host", ".env", "DB_HOST=standby.example.com:5433\nDB_PASSWORD=CANARY", "far:2");
     row("family with no host", ".env", "DB_USER=migrator\nDB_NAME=shop\nDB_PASSWORD=CANARY", "?far:3");
     row("container", ".env", "POSTGRES_PASSWORD=CANARY", "near:1 ?far:1 ?hosted:1");

@@ -21,6 +21,7 @@ struct Ending {
 constexpr auto endings = std::to_array<Ending>({{"PASSWORD", Field::Password},
                                                 {"PASSWD", Field::Password},
                                                 {"PASS", Field::Password},
+                                                {"PWD", Field::Password},
                                                 {"HOSTNAME", Field::Host},
                                                 {"HOSTADDR", Field::Host},
                                                 {"HOST", Field::Host},
@@ -84,16 +85,35 @@ struct Part {
     Field field;
 };
 
+std::optional<Part> partNamed(const Setting& setting, std::string_view stem, std::string_view qualifier)
+{
+    const auto* ending = std::ranges::find_if(endings, [&](const Ending& known) { return stem.ends_with(known.text); });
+    if (ending == endings.end()) {
+        return std::nullopt;
+    }
+    stem.remove_suffix(ending->text.size());
+    return Part{&setting, std::string(stem).append(qualifier), ending->field};
+}
+
+/// A last word, as in DB_PASSWORD_PROD, belongs to the family.
+std::optional<Part> partOf(const Setting& setting)
+{
+    const std::string_view name = setting.name;
+    const bool namesAPath = name == "PWD" || name == "OLDPWD" || name.ends_with("_FILE");
+    if (namesAPath || std::ranges::any_of(otherServices, [&](auto service) { return mentions(name, service); })) {
+        return std::nullopt;
+    }
+    const auto lastWord = std::min(name.rfind('_'), name.size());
+    const auto whole = partNamed(setting, name, {});
+    return whole ? whole : partNamed(setting, name.substr(0, lastWord), name.substr(lastWord));
+}
+
 std::vector<Part> partsIn(const std::vector<Setting>& settings)
 {
     std::vector<Part> parts;
     for (const Setting& setting : settings) {
-        const auto* ending =
-            std::ranges::find_if(endings, [&](const Ending& known) { return setting.name.ends_with(known.text); });
-        if (ending != endings.end() &&
-            std::ranges::none_of(otherServices, [&](auto service) { return mentions(setting.name, service); })) {
-            parts.push_back(
-                {&setting, setting.name.substr(0, setting.name.size() - ending->text.size()), ending->field});
+        if (auto part = partOf(setting)) {
+            parts.push_back(std::move(*part));
         }
     }
     return parts;

@@ -107,7 +107,7 @@ std::set<std::string> ownGroups()
         std::vector<gid_t> atLogin(mostGroups);
         int count = mostGroups;
         if (::getgrouplist(account->pw_name, account->pw_gid, atLogin.data(), &count) >= 0) {
-            ids.insert(ids.end(), atLogin.begin(), atLogin.begin() + count);
+            std::copy_n(atLogin.begin(), count, std::back_inserter(ids));
         }
     }
     std::set<std::string> names;

@@ -23,7 +23,9 @@ class SignedSchemaTest : public QObject {
 private slots:
     void initTestCase()
     {
+        // From PostgreSQL 16 on, CREATEROLE does not reach the roles that someone else has made.
         m_gated.emplace(Gate::Options{.hasTwin = true},
+                        "create role signed_worker;"
                         "create table graded (grade varchar check (grade in ('a', 'b')), score int);"
                         "create table tallied (n int);"
                         "create policy good on graded using (grade in ('a', 'b') and score between 1 and 5)");
@@ -55,7 +57,7 @@ private slots:
             "begin; do $$ begin execute format('create policy wide on notes for select using (%s)',"
             " exists (select from notes)::text); end $$; commit; comment on table notes is 'x'",
             "wide on public.notes");
-        row("beside an unrehearsed statement", grant + "; alter role authenticated set statement_timeout = '8s'",
+        row("beside an unrehearsed statement", grant + "; alter role signed_worker set statement_timeout = '8s'",
             "to anon on private.jobs");
         row("failure that does not happen",
             "do $$ begin if pg_relation_size('notes') > 0 then grant select on private.jobs to anon;"
@@ -73,7 +75,7 @@ private slots:
         row("truncation", onlyOnTheTarget("truncate private.events"), "restarted private.events");
         row("rewrite", onlyOnTheTarget("alter table tallied alter n type int using n + 1"), "restarted public.tallied");
         row("restart", onlyOnTheTarget("alter sequence private.invoice_numbers restart"), "private.invoice_numbers");
-        row("password", onlyOnTheTarget("alter role anon password 'x'"), "its password");
+        row("password", onlyOnTheTarget("alter role signed_worker password 'x'"), "its password");
         row("behind a rollback", "begin;" + grant + "; savepoint s; create table x (); rollback to s; commit",
             "to anon on private.jobs");
     }
@@ -138,8 +140,8 @@ private slots:
 
     void whatTheTwinCannotRunStands()
     {
-        m_gated->approve("alter role authenticated set statement_timeout = '8s'; create table beside ();"
-                         "alter role anon password 'x'; alter database \"" +
+        m_gated->approve("alter role signed_worker set statement_timeout = '8s'; create table beside ();"
+                         "alter role signed_worker password 'x'; alter database \"" +
                          m_gated->database.value("select current_database()") + "\" set work_mem = '5MB'");
         QVERIFY(m_gated->held.request.evidence.impact.terms);
         COMPARE_TEXT(m_gated->outcome(model::RequestState::Succeeded).detail, "");

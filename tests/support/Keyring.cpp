@@ -87,14 +87,24 @@ void Keyring::start()
     if (m_daemon) {
         return;
     }
-    m_daemon.emplace(os::Command{
-        .program = "gnome-keyring-daemon",
-        .arguments = {"--foreground", "--unlock", "--components=secrets"},
-        .environment = environment(),
-        .input = "login password",
-    });
-    awaitDaemon(*m_daemon, "gnome-keyring-daemon",
-                [this] { return collectionProperty("Locked").ends_with("false\n"); });
+    // Debian 13's daemon now and then aborts on being asked for a property by a client that it does not know yet.
+    for (int attemptsLeft = 2;; --attemptsLeft) {
+        m_daemon.emplace(os::Command{
+            .program = "gnome-keyring-daemon",
+            .arguments = {"--foreground", "--unlock", "--components=secrets"},
+            .environment = environment(),
+            .input = "login password",
+        });
+        try {
+            awaitDaemon(*m_daemon, "gnome-keyring-daemon",
+                        [this] { return collectionProperty("Locked").ends_with("false\n"); });
+            return;
+        } catch (const std::runtime_error&) {
+            if (attemptsLeft == 0) {
+                throw;
+            }
+        }
+    }
 }
 
 void Keyring::stop()
